@@ -1,0 +1,1 @@
+"""The rules of chess, and the means to compile them."""

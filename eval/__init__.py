@@ -1,0 +1,1 @@
+"""Evaluation: what a position is worth without searching it."""

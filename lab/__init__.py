@@ -1,0 +1,1 @@
+"""What works on engines: commands, matches, statistics and reports."""

@@ -1,0 +1,1 @@
+"""One module a command: `taipan NAME` calls `run` in the module of that name."""
