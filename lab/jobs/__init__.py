@@ -1,0 +1,1 @@
+"""Runs many independent jobs, in local processes or on a Dask cluster."""

@@ -1,0 +1,124 @@
+"""Workers of a Dask distributed cluster. Dask runs a job again when its worker is lost."""
+
+import asyncio
+import logging
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import distributed
+
+from core.errors import InputError
+from lab.jobs.workers import Item, Job, Result, Workers
+from lab.jobs.workspace import Workspace
+from lab.progress import warn
+
+SECONDS_TO_CONNECT = 10
+
+
+class ClusterWorkers(Workers):
+    def __init__(self, address: str, concurrency: int | None, files: Iterable[str]) -> None:
+        self._address, self._concurrency = address, concurrency
+        self._run = f"taipan-{uuid.uuid4().hex}"
+        self._had_workers = True
+        contents = {file: Path(file).read_bytes() for file in files}
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report failures ourselves
+        try:
+            self._client = distributed.Client(
+                address, timeout=SECONDS_TO_CONNECT, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"no Dask scheduler answers at {address}: {error}") from error
+        try:
+            self._client.register_plugin(EndWithClient(self._run, self._client.id), name=self._run)
+            self._client.register_plugin(WorkspacePlugin(contents), name=self._run)
+        except ImportError as error:
+            self._client.close()
+            message = f"Taipan must be installed on the scheduler and every worker: {error}"
+            raise InputError(message) from error
+
+    def slots(self) -> int:
+        if self._client.status != "running":
+            raise self._lost()
+        threads: int = sum(self._client.nthreads().values())
+        if self._had_workers and not threads:
+            warn(f"the scheduler at {self._address} has no workers; waiting for one")
+        self._had_workers = threads > 0
+        return min(threads, self._concurrency or threads)
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError):
+                self._client.unregister_worker_plugin(self._run)
+        self._client.close()
+
+    def _submit(self, job: Job[Item, Result], item: Item) -> Any:
+        # In a closure, so that Dask does not look for tasks of its own inside the item.
+        run = self._run
+        return self._client.submit(
+            lambda: _run_job(run, job, item), key=f"{job.__name__}-{uuid.uuid4().hex}"
+        )
+
+    def _result(self, future: Any) -> Any:
+        try:
+            return future.result()
+        except CancelledError as error:
+            raise self._lost() from error
+        except distributed.KilledWorker as error:
+            raise ChildProcessError("one job has lost several Dask workers in a row") from error
+
+    def _lost(self) -> ConnectionError:
+        return ConnectionError(f"lost the Dask scheduler at {self._address}")
+
+
+class WorkspacePlugin(distributed.WorkerPlugin):  # type: ignore[misc]
+    """Gives each worker, present or future, a workspace with copies of the run's files."""
+
+    def __init__(self, contents: dict[str, bytes]) -> None:
+        self.contents = contents
+
+    def setup(self, worker: Any) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="taipan-", dir=worker.local_directory))
+        copies = {}
+        for number, (file, content) in enumerate(self.contents.items()):
+            # Some engines go by the name. Either kind of slash may end the sender's folders.
+            copy = self.folder / str(number) / Path(file.replace("\\", "/")).name
+            copy.parent.mkdir()
+            copy.write_bytes(content)
+            copies[file] = str(copy.absolute())
+        self.workspace = Workspace(copies)
+
+    async def teardown(self, worker: Any) -> None:
+        await asyncio.to_thread(self.workspace.close)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class EndWithClient(distributed.SchedulerPlugin):  # type: ignore[misc]
+    """Closes the workspaces of a client that was killed before it could do so."""
+
+    def __init__(self, run: str, client: str) -> None:
+        self.run, self.client = run, client
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self.client:
+            self.ending = asyncio.create_task(self._end(scheduler))
+
+    async def _end(self, scheduler: Any) -> None:
+        if self.run in scheduler.worker_plugins:
+            await scheduler.unregister_worker_plugin(None, self.run)
+        scheduler.remove_plugin(self.run)
+
+
+def _run_job(run: str, job: Job[Item, Result], item: Item) -> Result:
+    workspace: Workspace = distributed.get_worker().plugins[run].workspace
+    try:
+        return job(workspace, item)
+    finally:
+        # A worker that shuts down stops its engines, and that must not count as their crash.
+        if workspace.closed:
+            raise distributed.Reschedule

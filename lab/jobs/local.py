@@ -1,0 +1,67 @@
+"""Workers that are processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from lab.jobs.workers import Item, Job, Result, Workers
+from lab.jobs.workspace import Workspace
+
+MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor's limit
+WORKER_DIED = "a worker process was killed, perhaps for lack of memory"
+
+_workspace = Workspace()  # used in worker processes only
+
+
+class LocalWorkers(Workers):
+    def __init__(self, count: int) -> None:
+        self._count = min(count, MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
+        context = multiprocessing.get_context("spawn")
+        self._workers_end, self._lifeline = context.Pipe(duplex=False)
+        self._pool = ProcessPoolExecutor(self._count, context, _start_worker, (self._workers_end,))
+
+    def slots(self) -> int:
+        return self._count
+
+    def close(self) -> None:
+        self._lifeline.close()
+        self._pool.shutdown(cancel_futures=True)
+        self._workers_end.close()
+
+    def _submit(self, job: Job[Item, Result], item: Item) -> Future[Result]:
+        try:
+            return self._pool.submit(_run_job, job, item)
+        except BrokenProcessPool as error:
+            raise ChildProcessError(WORKER_DIED) from error
+
+    def _result(self, future: Future[Result]) -> Result:
+        try:
+            return future.result()
+        except BrokenProcessPool as error:
+            raise ChildProcessError(WORKER_DIED) from error
+
+
+def _start_worker(lifeline: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides what Ctrl-C means
+    # Not a daemon, so that a worker that is asked to leave also waits for its workspace to close.
+    threading.Thread(target=_exit_when_cut, args=(lifeline,), daemon=False).start()
+
+
+def _exit_when_cut(lifeline: Connection) -> None:
+    """The pipe closes when the run ends, and also when the main process is killed."""
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    try:
+        _workspace.close()
+    finally:
+        os._exit(0)
+
+
+def _run_job(job: Job[Item, Result], item: Item) -> Result:
+    return job(_workspace, item)

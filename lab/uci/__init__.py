@@ -1,0 +1,1 @@
+"""The host's side of UCI: naming, starting and driving any engine."""

@@ -1,0 +1,174 @@
+"""An engine's process and pipes. Whatever the engine does, waiting for it ends in time."""
+
+import contextlib
+import queue
+import re
+import subprocess
+import threading
+import time
+from datetime import datetime
+from io import RawIOBase
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from lab.uci import guardian
+
+FLOOD_BYTES = 16 * 2**20  # in answer to one command
+FLOOD_REPLIES = 1000
+LOGGED_BYTES = 2**20  # of one answer, so that a flood does not fill the disk
+SECONDS_TO_QUIT = 2.0
+REPLY_LINE = re.compile(rb"^[ \t]*(bestmove|readyok|uciok)\b.*\n", re.MULTILINE)
+
+
+class EngineError(Exception):
+    """The engine failed and must be replaced. The message goes on from the engine's name."""
+
+
+class EngineCrashError(EngineError):
+    pass
+
+
+class EngineFloodError(EngineError):
+    pass
+
+
+class EngineTimeoutError(EngineError):
+    pass
+
+
+class Reply(NamedTuple):
+    word: str
+    text: str  # all output since the reply before, ending with the line that has the word
+    arrived: float  # by time.perf_counter
+
+
+class EngineProcess:
+    def __init__(self, command: list[str], folder: Path | None, log: bool = False) -> None:
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(
+            command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, **guardian.OWN_GROUP
+        )
+        guardian.guard(self._process.pid)
+        self._input = cast(RawIOBase, self._process.stdin)
+        self._replies: queue.SimpleQueue[Reply | EngineError] = queue.SimpleQueue()
+        self._log: list[tuple[float, str, bytes]] | None = [] if log else None
+        self._bytes_since_command = 0
+        self._last_words = b""
+        self._killed = False
+        # Threads, because Windows cannot poll a pipe. They also drain an engine that ponders.
+        self._error_reader = threading.Thread(target=self._read_errors, daemon=True)
+        self._error_reader.start()
+        threading.Thread(target=self._read_output, daemon=True).start()
+
+    @property
+    def running(self) -> bool:
+        return not self._killed and self._process.poll() is None
+
+    def send(self, *lines: str) -> None:
+        """Write without waiting. If the engine is gone, the next `expect` says so."""
+        data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
+        self._bytes_since_command = 0
+        self._record(">", data)
+        with contextlib.suppress(OSError, ValueError):
+            while data:
+                data = data[self._input.write(data) :]
+
+    def discard_replies(self) -> None:
+        """Forget replies that nobody asked for, such as a second `bestmove`."""
+        while not self._replies.empty():
+            if isinstance(reply := self._replies.get(), EngineError):
+                self._replies.put(reply)
+                return
+
+    def expect(self, word: str, seconds: float) -> Reply:
+        deadline = time.perf_counter() + seconds
+        while True:
+            try:
+                reply = self._replies.get(timeout=max(deadline - time.perf_counter(), 0))
+            except queue.Empty:
+                break
+            if isinstance(reply, EngineError):
+                self.kill()
+                raise reply
+            if reply.word == word:
+                return reply
+            if reply.arrived > deadline:
+                break
+        crashed = not self.running  # its output stays open if a child of its own holds the pipe
+        self.kill()
+        if crashed:
+            raise self._crash()
+        raise EngineTimeoutError(f"sent no {word} within {seconds:.3g} s")
+
+    def take_log(self) -> str:
+        """The dialogue since the last call: > is to the engine, < from it, ! its stderr."""
+        if not self._log:
+            return ""
+        entries, self._log = self._log, []
+        return "".join(
+            f"{datetime.fromtimestamp(moment).time().isoformat('milliseconds')} {mark} {line}\n"
+            for moment, mark, data in entries
+            for line in data.decode(errors="replace").splitlines()
+            if line
+        )
+
+    def quit(self) -> None:
+        if self.running:
+            self.send("stop", "quit")
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(SECONDS_TO_QUIT)
+        self.kill()
+
+    def kill(self) -> None:
+        if not self._killed:
+            self._killed = True
+            guardian.kill_group(self._process.pid)
+            self._process.wait()
+            guardian.release(self._process.pid)
+            self._input.close()
+
+    def _read_output(self) -> None:
+        """Wake the waiting thread only for a reply: most lines are `info`, and can wait."""
+        held = bytearray()
+        searched = 0
+        with cast(RawIOBase, self._process.stdout) as output:
+            while chunk := output.read(65536):
+                arrived = time.perf_counter()
+                self._bytes_since_command += len(chunk)
+                self._record("<", chunk)
+                held += chunk
+                if b"\n" in chunk:
+                    while line := REPLY_LINE.search(held, searched):
+                        word, text = line[1].decode(), held[: line.end()].decode(errors="replace")
+                        self._replies.put(Reply(word, text, arrived))
+                        held, searched = held[line.end() :], 0
+                    searched = held.rfind(b"\n") + 1
+                if self._bytes_since_command > FLOOD_BYTES or self._replies.qsize() > FLOOD_REPLIES:
+                    self._replies.put(EngineFloodError("flooded its output"))
+                    return
+        self._replies.put(self._crash())
+
+    def _read_errors(self) -> None:
+        with cast(RawIOBase, self._process.stderr) as errors:
+            while chunk := errors.read(65536):
+                self._bytes_since_command += len(chunk)
+                self._record("!", chunk)
+                self._last_words = (self._last_words + chunk)[-200:]
+                if self._bytes_since_command > FLOOD_BYTES:
+                    self._replies.put(EngineFloodError("flooded its output"))
+                    return
+
+    def _crash(self) -> EngineCrashError:
+        try:
+            how = f"exited with status {self._process.wait(1.0)}"
+        except subprocess.TimeoutExpired:
+            how = "closed its output"
+        self._error_reader.join(0.2)
+        last_line = self._last_words.decode(errors="replace").strip().splitlines()[-1:]
+        return EngineCrashError(": ".join([how, *last_line]))
+
+    def _record(self, mark: str, data: bytes) -> None:
+        if self._log is not None and (
+            self._bytes_since_command < LOGGED_BYTES or REPLY_LINE.search(data)
+        ):
+            self._log.append((time.time(), mark, data))
