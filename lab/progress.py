@@ -22,6 +22,7 @@ class Progress:
 
     def __init__(self, label: str, total: int | None = None, done: int = 0) -> None:
         self.label, self.total, self.done = label, total, done
+        self.expected: int | None = None  # a guess at an unknown total, for the time left
         self.note = ""  # a few words at the end of the line
         self.detail: RenderableType = ""  # shown above the bar, at a terminal only
         self._done_at_start = done
@@ -63,9 +64,11 @@ class Progress:
         elif self.done:
             parts = [f"{self.label}: {self.done:,}"]
         parts.append(f"{timedelta(seconds=round(elapsed))} elapsed")
-        if self.total is not None and self.done > self._done_at_start:
-            left = elapsed * max(self.total - self.done, 0) / (self.done - self._done_at_start)
-            parts.append(f"{timedelta(seconds=round(left))} left")
+        end = self.expected if self.total is None else self.total
+        if end is not None and self.done > self._done_at_start:
+            left = elapsed * max(end - self.done, 0) / (self.done - self._done_at_start)
+            doubt = "perhaps " if self.total is None else ""
+            parts.append(f"{doubt}{timedelta(seconds=round(left))} left")
         return ", ".join([*parts, self.note] if self.note else parts)
 
     def _render(self) -> RenderableType:

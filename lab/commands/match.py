@@ -1,0 +1,154 @@
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from lab.jobs.start import start_workers, usable_cores
+from lab.match import arguments
+from lab.match.entrants import admit, cores_per_game
+from lab.match.folder import MatchFolder
+from lab.match.openings import Openings
+from lab.match.plan import Plan
+from lab.match.rules import DrawRule, ResignRule, Rules
+from lab.match.runner import Match
+from lab.progress import warn
+from lab.stats.sprt import Model, Sprt
+from lab.stats.terminal import print_summary
+from lab.uci.limits import Limits, TimeControl
+from lab.uci.spec import EngineSpec, parse_engine
+
+DEFAULT_GAMES = 100
+DEFAULT_LIMITS = Limits(TimeControl(5, 0.05))
+
+
+def run(
+    engines: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="ENGINE ENGINE...",
+            help="self, a program, or quoted words: cmd= arg= dir= name= option.NAME= tc= st= "
+            "nodes= depth=",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for games and results.")],
+    tc: Annotated[
+        str | None,
+        typer.Option(metavar="CLOCK", help="As 60, 5+0.05 or 40/60. With no limit given, 5+0.05."),
+    ] = None,
+    movetime: arguments.Movetime = None,
+    nodes: arguments.Nodes = None,
+    depth: arguments.Depth = None,
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="For each pairing: 100, or until the SPRT decides."),
+    ] = None,
+    openings: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="EPD or PGN, or none. By default, Taipan's own."),
+    ] = None,
+    plies: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Cut each opening to this length.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Fixes the order of the openings.")] = 1,
+    concurrency: arguments.Concurrency = None,
+    sprt: arguments.SprtBounds = None,
+    model: arguments.SprtModel = Model.NORMALIZED,
+    alpha: arguments.Alpha = 0.05,
+    beta: arguments.Beta = 0.05,
+    gauntlet: Annotated[
+        bool, typer.Option("--gauntlet", help="Play only the first engine against each other one.")
+    ] = False,
+    chess960: arguments.Chess960 = False,
+    ponder: Annotated[bool, typer.Option("--ponder", help="Think on the other's time.")] = False,
+    log: Annotated[bool, typer.Option("--log", help="Keep each engine's dialogue.")] = False,
+    resign: Annotated[bool, typer.Option("--resign", help="As --resign-at 600 3.")] = False,
+    resign_at: Annotated[
+        tuple[int, int] | None,
+        typer.Option(metavar="CP MOVES", help="An engine loses when so far behind for so long."),
+    ] = None,
+    draw: Annotated[bool, typer.Option("--draw", help="As --draw-at 20 8 34.")] = False,
+    draw_at: Annotated[
+        tuple[int, int, int] | None,
+        typer.Option(
+            metavar="CP MOVES FROM", help="A draw when so level for so long, from a move."
+        ),
+    ] = None,
+    margin: Annotated[
+        int | None,
+        typer.Option(
+            min=0,
+            max=10**9,
+            metavar="MS",
+            help="How late a move may be: 0 on a clock, 100 at a fixed time.",
+        ),
+    ] = None,
+    timeout: arguments.Timeout = 60,
+    scheduler: arguments.Scheduler = None,
+) -> None:
+    """Play engines against each other. The same command again goes on where it stopped.
+
+    Example: taipan match self "cmd=stockfish nodes=2000" --tc 5+0.05 --games 200 --out run1
+    """
+    specs = _specs(engines, Limits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth))
+    test = Sprt(*sprt, model, alpha, beta) if sprt else None
+    if test and len(specs) > 2:
+        raise InputError("--sprt compares exactly two engines")
+    for option, values in (("--resign-at", resign_at), ("--draw-at", draw_at)):
+        if values and (min(values) < 0 or values[1] < 1):
+            raise InputError(f"{option} needs numbers from 0, and at least 1 for MOVES")
+    rules = Rules(
+        chess960=chess960,
+        ponder=ponder,
+        resign=ResignRule(*resign_at or ()) if resign or resign_at else None,
+        draw=DrawRule(*draw_at or ()) if draw or draw_at else None,
+        margin=margin,
+        timeout=timeout,
+        log=log,
+    )
+    games = _whole_pairs(games) if games else None if test else DEFAULT_GAMES
+    starts = Openings(openings, seed, chess960, plies)
+    starts.check((games or 0) // 2)
+    plan = Plan(admit(specs, rules), starts, seed, rules, games, gauntlet, test)
+    _play(plan, out, concurrency, scheduler)
+
+
+def _specs(engines: list[str], general: Limits) -> list[EngineSpec]:
+    if len(engines) < 2:
+        raise InputError("a match needs at least two engines")
+    return [
+        replace(spec, limits=spec.limits.over(general) or DEFAULT_LIMITS)
+        for spec in map(parse_engine, engines)
+    ]
+
+
+def _whole_pairs(games: int) -> int:
+    if games % 2:
+        warn(f"games come in pairs, so {games + 1} will be played")
+    return games + games % 2
+
+
+def _play(plan: Plan, out: Path, concurrency: int | None, scheduler: str | None) -> None:
+    if not scheduler:
+        fitting = max(usable_cores() // cores_per_game(plan.engines, plan.rules), 1)
+        concurrency = concurrency or fitting
+        if concurrency > fitting and any(spec.limits.timed for spec in plan.engines):
+            warn(f"the cores here suffice for {fitting} at once; engines may lose on time")
+    files = [file for spec in plan.engines for file in spec.files.values()]
+    with MatchFolder(out) as folder:
+        match = Match(plan, folder)
+        try:
+            if not match.finished:
+                with start_workers(concurrency, scheduler, files) as workers:
+                    match.play(workers)
+        except KeyboardInterrupt:
+            print("Stopped. The same command goes on from here.", file=sys.stderr)
+            print_summary(match.write_results())
+            raise
+        except (InputError, OSError):
+            match.write_results()
+            raise
+        print_summary(match.write_results())
+        print(f"Report: {folder.report_file}")

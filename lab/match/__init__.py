@@ -1,0 +1,1 @@
+"""Games between engines, and matches made of them."""

@@ -1,0 +1,65 @@
+"""Tries each engine once before any game, so that a mistake is refused at the start."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.errors import InputError
+from lab.match.rules import Rules
+from lab.progress import warn
+from lab.stats.terminal import printable
+from lab.uci.client import Engine
+from lab.uci.spec import EngineSpec
+
+LONGEST_NAME = 100
+
+
+def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
+    """The specs with distinct names, and with the options that the rules call for."""
+    chosen_names = [_clean(spec.name) for spec in specs if spec.name]
+    for name in chosen_names:
+        if chosen_names.count(name) > 1:
+            raise InputError(f"two engines have name={name}")
+    for spec in specs:
+        spec.command()  # a missing program need not wait for Taipan to compile
+    taken = set(chosen_names)
+    admitted = []
+    for spec in specs:
+        with Engine(spec) as engine:
+            options = _options_for(rules, engine, spec)
+            name = _clean(spec.name) or _distinct(_clean(engine.name) or "engine", taken)
+        taken.add(name)
+        admitted.append(replace(spec, name=name, options=options))
+    return admitted
+
+
+def cores_per_game(specs: Sequence[EngineSpec], rules: Rules) -> int:
+    threads = [
+        int(value)
+        for spec in specs
+        for name, value in spec.options.items()
+        if name.lower() == "threads" and value.isdecimal()
+    ]
+    return max([1, *threads]) * (2 if rules.ponder else 1)
+
+
+def _options_for(rules: Rules, engine: Engine, spec: EngineSpec) -> dict[str, str]:
+    wanted = {}
+    if rules.chess960:
+        if engine.value_of("UCI_Chess960") is None:
+            raise InputError(f"{spec.label} cannot play Chess960: it has no option UCI_Chess960")
+        wanted["UCI_Chess960"] = "true"
+    if rules.ponder:
+        if engine.value_of("Ponder") is None:
+            warn(f"{spec.label} has no option Ponder, and will not ponder")
+        elif "ponder" not in map(str.lower, spec.options):
+            wanted["Ponder"] = "true"
+    return spec.options | wanted
+
+
+def _clean(name: str) -> str:
+    return printable(name)[:LONGEST_NAME].strip()
+
+
+def _distinct(name: str, taken: set[str]) -> str:
+    candidates = [name, *(f"{name} #{number}" for number in range(2, len(taken) + 2))]
+    return next(candidate for candidate in candidates if candidate not in taken)

@@ -1,0 +1,113 @@
+"""Where games start: positions from EPD or lines from PGN, in an order fixed by a seed."""
+
+import hashlib
+import itertools
+import random
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import chess
+
+import books
+from core.errors import InputError
+from lab.files import read_lines
+from lab.match.positions import POSITION, parse_epd, parse_move, position_lines
+from lab.progress import warn
+from lab.stats.pgn import split_games
+
+NO_OPENINGS = "none"
+CHECKED_AT_LEAST = 2000  # checking all of a large book would delay every match by many seconds
+LOOKS_LIKE_PGN = re.compile(r"\[|1\s*\.")
+
+
+@dataclass(frozen=True)
+class Opening:
+    fen: str = chess.STARTING_FEN
+    moves: tuple[str, ...] = ()  # in UCI notation
+
+
+class Entry(NamedTuple):
+    """An opening as its file has it, not yet checked."""
+
+    line: int
+    position: str
+    moves: str = ""
+
+
+class Openings:
+    """`source` is a file, "none" for the start position, or None for the default."""
+
+    def __init__(
+        self, source: str | None, seed: int, chess960: bool = False, plies: int | None = None
+    ) -> None:
+        self._chess960, self._plies = chess960, plies
+        self._source = source or str(books.OPENINGS)
+        if source == NO_OPENINGS:
+            entries = [Entry(1, chess.STARTING_FEN)]
+        elif source is None and chess960:
+            entries = [Entry(1, chess.Board.from_chess960_pos(n).fen()) for n in range(960)]
+        else:
+            entries = _read(Path(self._source))
+        distinct: dict[tuple[str, str], Entry] = {}
+        for entry in entries:
+            distinct.setdefault((entry.position, " ".join(entry.moves.split()[:plies])), entry)
+        if not distinct:
+            raise InputError(f"{self._source}: holds no openings")
+        digest = hashlib.sha256()
+        for position, moves in distinct:
+            digest.update(f"{position}|{moves}\n".encode())
+        self.fingerprint = digest.hexdigest()[:16]
+        # Of all that `random` offers, only random() is promised to stay the same in every Python.
+        generator = random.Random(seed)
+        self._entries = sorted(distinct.values(), key=lambda _: generator.random())
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def check(self, needed: int) -> None:
+        """Refuse a bad opening among the first `needed`, and anywhere in a small file."""
+        for entry in sorted(self._entries[: max(needed, CHECKED_AT_LEAST)]):
+            self._parse(entry)
+
+    def pick(self, index: int) -> Opening:
+        """The opening for any index from 0; they repeat once all are used. Call `check` first."""
+        while True:
+            try:
+                return self._parse(self._entries[index % len(self)])
+            except InputError as error:
+                warn(f"{error}; playing the next opening instead")
+                index += 1
+
+    def _parse(self, entry: Entry) -> Opening:
+        try:
+            board, operations = parse_epd(entry.position, self._chess960)
+            fen = board.fen(en_passant="fen")
+            for word in (entry.moves or operations.get("moves", "")).split()[: self._plies]:
+                board.push(parse_move(board, word))
+        except ValueError as error:
+            raise InputError(f"{self._source}:{entry.line}: {error}") from error
+        return Opening(fen, tuple(board.uci(move) for move in board.move_stack))
+
+
+def _read(path: Path) -> list[Entry]:
+    lines = read_lines(path)
+    head = list(itertools.islice(lines, 1000))
+    if not _is_pgn(head):
+        return [Entry(*line) for line in position_lines(itertools.chain(head, lines))]
+    entries = []
+    for game in split_games(itertools.chain(head, lines)):
+        position = " ".join(game.tags.get("fen", chess.STARTING_FEN).split())
+        if game.tags or LOOKS_LIKE_PGN.match(game.movetext):  # and not a title above the games
+            entries.append(Entry(game.line, position, " ".join(game.move_words())))
+    return entries
+
+
+def _is_pgn(lines: list[str]) -> bool:
+    for _, line in position_lines(lines):
+        if POSITION.match(line):
+            return False
+        if LOOKS_LIKE_PGN.match(line):
+            return True
+    return False

@@ -1,0 +1,110 @@
+"""What a match is: who plays whom from where. A game's number alone fixes all of that."""
+
+import hashlib
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import uci_main
+from lab.match.openings import Openings
+from lab.match.referee import Fixture
+from lab.match.rules import Rules
+from lab.stats.sprt import Sprt
+from lab.uci.spec import SELF, EngineSpec
+
+TAIPAN_PACKAGES = ("core", "eval", "engine")
+
+
+@dataclass(frozen=True)
+class Plan:
+    engines: list[EngineSpec]
+    openings: Openings
+    seed: int
+    rules: Rules
+    games: int | None  # for each pairing, even; None leaves it to the SPRT
+    gauntlet: bool = False
+    sprt: Sprt | None = None
+
+    @cached_property
+    def pairings(self) -> list[tuple[EngineSpec, EngineSpec]]:
+        if self.gauntlet:
+            return [(self.engines[0], other) for other in self.engines[1:]]
+        return list(itertools.combinations(self.engines, 2))
+
+    @property
+    def total_games(self) -> int | None:
+        return self.games * len(self.pairings) if self.games else None
+
+    def opening_index(self, number: int) -> int:
+        return (number - 1) // 2 // len(self.pairings)
+
+    def fixture(self, number: int) -> Fixture:
+        """Games 1 and 2 are a pair. Every pairing plays an opening before the next one is used."""
+        first, second = self.pairings[(number - 1) // 2 % len(self.pairings)]
+        white, black = (first, second) if number % 2 else (second, first)
+        opening = self.openings.pick(self.opening_index(number))
+        return Fixture(white, black, opening, self.rules, number)
+
+    def settings(self) -> dict[str, str]:
+        """All that must stay the same when a match goes on, by the name a user knows it by.
+
+        Saved folders hold these, so a name or form never changes, and what is off is left out.
+        """
+        rules, sprt = self.rules, self.sprt
+        settings = {
+            "number of engines": str(len(self.engines)),
+            "--openings": f"{len(self.openings)} openings, checksum {self.openings.fingerprint}",
+            "--seed": str(self.seed),
+            "--gauntlet": "on" if self.gauntlet else "",
+            "--chess960": "on" if rules.chess960 else "",
+            "--ponder": "on" if rules.ponder else "",
+            "--resign": " ".join(map(str, rules.resign or ())),
+            "--draw": " ".join(map(str, rules.draw or ())),
+            "--margin": "" if rules.margin is None else str(rules.margin),
+        }
+        if sprt:
+            settings["--sprt"] = f"{sprt.elo0:g} {sprt.elo1:g}"
+            settings["--model"] = sprt.model.value
+            settings |= {"--alpha": f"{sprt.alpha:g}", "--beta": f"{sprt.beta:g}"}
+        for place, spec in enumerate(self.engines, 1):
+            for name, value in _engine_settings(spec).items():
+                settings[f"engine {place} {name}"] = value
+        return {name: value for name, value in settings.items() if value}
+
+    def program_checksums(self) -> dict[str, str]:
+        return {spec.name: _checksum(_program_files(spec)) for spec in self.engines}
+
+
+def _engine_settings(spec: EngineSpec) -> dict[str, str]:
+    settings = {
+        "cmd": spec.program,
+        "arg": " ".join(spec.arguments),
+        "dir": spec.folder,
+        "name": spec.name,
+        "tc": str(spec.limits.clock or ""),
+        "movetime": str(spec.limits.movetime or ""),
+        "nodes": str(spec.limits.nodes or ""),
+        "depth": str(spec.limits.depth or ""),
+    }
+    for name, value in spec.options.items():
+        if name in spec.files:
+            value = f"{Path(value).name}, checksum {_checksum([Path(spec.files[name])])}"
+        settings[f"option.{name}"] = value or "<empty>"
+    return settings
+
+
+def _program_files(spec: EngineSpec) -> list[Path]:
+    if spec.program != SELF:
+        return [Path(spec.command()[0])]
+    root = Path(uci_main.__file__).parent
+    files = (file for package in TAIPAN_PACKAGES for file in (root / package).rglob("*"))
+    return sorted(file for file in files if file.is_file() and "__pycache__" not in file.parts)
+
+
+def _checksum(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]

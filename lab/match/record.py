@@ -1,0 +1,98 @@
+"""A played game as PGN, in the conventions of fastchess and Cute Chess."""
+
+import re
+from datetime import date
+
+import chess
+
+from lab.match.referee import Fixture, PlayedGame, PlayedMove
+from lab.uci.limits import Limits
+from lab.uci.search import Score
+
+LINE_WIDTH = 79
+UNSAFE_IN_COMMENT = re.compile(r"[{}\x00-\x1f\x7f-\x9f]")
+
+
+def pgn_of(fixture: Fixture, game: PlayedGame) -> str:
+    tags = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(fixture, game).items()]
+    return "\n".join([*tags, "", *_wrapped(_movetext(fixture, game)), "", ""])
+
+
+def format_score(score: Score) -> str:
+    """In pawns, or in plies to mate."""
+    if score.mate is not None:
+        return f"+M{2 * score.mate - 1}" if score.mate > 0 else f"-M{-2 * score.mate}"
+    return f"{score.centipawns / 100:+.2f}" if score.centipawns else "0.00"
+
+
+def _tags(fixture: Fixture, game: PlayedGame) -> dict[str, str]:
+    tags = {
+        "Event": "Taipan match",
+        "Site": "?",
+        "Date": date.today().strftime("%Y.%m.%d"),
+        "Round": str((fixture.number + 1) // 2),
+        "White": fixture.white.name,
+        "Black": fixture.black.name,
+        "Result": game.outcome.result,
+        "TaipanGame": str(fixture.number),
+    }
+    if fixture.rules.chess960:
+        tags["Variant"] = "Chess960"
+    if fixture.rules.chess960 or fixture.opening.fen != chess.STARTING_FEN:
+        tags |= {"SetUp": "1", "FEN": fixture.opening.fen}
+    white, black = _time_control(fixture.white.limits), _time_control(fixture.black.limits)
+    tags["TimeControl"] = white if white == black else "?"
+    if white != black:
+        tags |= {"WhiteTimeControl": white, "BlackTimeControl": black}
+    whites_first_ply = _first_ply(fixture) % 2
+    return tags | {
+        "PlyCount": str(len(game.moves)),
+        "Termination": game.outcome.termination,
+        "Ending": game.outcome.ending,
+        "WhiteNodes": str(sum(move.nodes for move in game.moves[whites_first_ply::2])),
+        "BlackNodes": str(sum(move.nodes for move in game.moves[1 - whites_first_ply :: 2])),
+    }
+
+
+def _time_control(limits: Limits) -> str:
+    if limits.movetime:
+        return f"{limits.movetime / 1000:g}/move"
+    return str(limits.clock or "-")
+
+
+def _first_ply(fixture: Fixture) -> int:
+    _, turn, *_, move_number = fixture.opening.fen.split()
+    return 2 * (int(move_number) - 1) + (turn == "b")
+
+
+def _movetext(fixture: Fixture, game: PlayedGame) -> list[str]:
+    reason = UNSAFE_IN_COMMENT.sub(" ", game.outcome.reason)
+    words = []
+    for ply, move in enumerate(game.moves, _first_ply(fixture)):
+        number = f"{ply // 2 + 1}. " if ply % 2 == 0 else "" if words else f"{ply // 2 + 1}... "
+        is_last = len(words) == len(game.moves) - 1
+        comment = f"{_comment(move)}, {reason}" if is_last else _comment(move)
+        words.append(f"{number}{move.san} {{{comment}}}")
+    return [*(words or [f"{{{reason}}}"]), game.outcome.result]
+
+
+def _comment(move: PlayedMove) -> str:
+    if move.seconds is None:
+        return "book"
+    if move.score is None:
+        return f"{move.seconds:.3f}s"
+    return f"{format_score(move.score)}/{move.depth} {move.seconds:.3f}s"
+
+
+def _wrapped(words: list[str]) -> list[str]:
+    lines = [words[0]]
+    for word in words[1:]:
+        if len(lines[-1]) + 1 + len(word) <= LINE_WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def _escaped(value: str) -> str:
+    return value.replace("\\", "\\\\").replace('"', '\\"')

@@ -1,0 +1,101 @@
+"""How a game is played and how it may end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import chess
+
+from lab.uci.search import Score
+
+MATE_IN_CENTIPAWNS = 1_000_000
+
+
+class ResignRule(NamedTuple):
+    """An engine loses once its own score has been this bad for so many moves in a row."""
+
+    centipawns: int = 600
+    moves: int = 3
+
+
+class DrawRule(NamedTuple):
+    """A draw once both engines' scores have been this near 0 for so many moves each."""
+
+    centipawns: int = 20
+    moves: int = 8
+    from_move: int = 34
+
+
+@dataclass(frozen=True)
+class Rules:
+    chess960: bool = False
+    ponder: bool = False
+    resign: ResignRule | None = None
+    draw: DrawRule | None = None
+    margin: int | None = None  # ms that a move may be late; None leaves it to the clock
+    timeout: float = 60.0  # seconds for a move that has no time limit
+    log: bool = False
+
+
+class Outcome(NamedTuple):
+    winner: chess.Color | None
+    termination: str  # the PGN tag's value
+    ending: str  # the same, finer
+    reason: str  # a sentence
+
+    @property
+    def result(self) -> str:
+        return "1/2-1/2" if self.winner is None else "1-0" if self.winner else "0-1"
+
+
+def side_name(color: chess.Color) -> str:
+    return "White" if color else "Black"
+
+
+def outcome_by_the_laws(board: chess.Board) -> Outcome | None:
+    """Draws that a player could claim are claimed for them, once the position is on the board."""
+    if not any(board.generate_legal_moves()):
+        if board.is_check():
+            winner = not board.turn
+            return Outcome(winner, "normal", "checkmate", f"{side_name(winner)} mates")
+        return Outcome(None, "normal", "stalemate", "Draw by stalemate")
+    if board.is_insufficient_material():
+        return Outcome(None, "normal", "insufficient material", "Draw by insufficient material")
+    if board.halfmove_clock >= 100:
+        return Outcome(None, "normal", "fifty moves", "Draw by fifty moves rule")
+    if board.halfmove_clock >= 8 and board.is_repetition(3):
+        return Outcome(None, "normal", "repetition", "Draw by 3-fold repetition")
+    return None
+
+
+def outcome_on_time(board: chess.Board, loser: chess.Color, detail: str) -> Outcome:
+    if board.has_insufficient_material(not loser):
+        reason = f"Draw: {side_name(loser)} is out of time but cannot be mated ({detail})"
+        return Outcome(None, "time forfeit", "time forfeit", reason)
+    reason = f"{side_name(loser)} loses on time ({detail})"
+    return Outcome(not loser, "time forfeit", "time forfeit", reason)
+
+
+def adjudicate(board: chess.Board, scores: Sequence[Score | None], rules: Rules) -> Outcome | None:
+    """`scores` has one entry a ply, each from its mover's side."""
+    if rule := rules.resign:
+        own = _centipawns(scores[: -2 * rule.moves : -2])
+        if len(own) == rule.moves and max(own) <= -rule.centipawns:
+            reason = f"{side_name(board.turn)} wins by adjudication"
+            return Outcome(board.turn, "adjudication", "adjudicated win", reason)
+    if rules.draw and board.fullmove_number >= rules.draw.from_move:
+        both = _centipawns(scores[-2 * rules.draw.moves :])
+        if len(both) == 2 * rules.draw.moves and max(map(abs, both)) <= rules.draw.centipawns:
+            return Outcome(None, "adjudication", "adjudicated draw", "Draw by adjudication")
+    return None
+
+
+def _centipawns(scores: Sequence[Score | None]) -> list[int]:
+    """Those that are known."""
+    return [
+        score.centipawns
+        if score.centipawns is not None
+        else (MATE_IN_CENTIPAWNS if (score.mate or 0) > 0 else -MATE_IN_CENTIPAWNS)
+        for score in scores
+        if score
+    ]

@@ -1,0 +1,133 @@
+"""Runs a match: hands out the games not yet played, and saves each as it ends."""
+
+import itertools
+import math
+import time
+from collections.abc import Iterator
+
+from core.errors import InputError
+from lab.files import replace_file
+from lab.jobs.workers import Workers
+from lab.match.folder import MatchFolder
+from lab.match.plan import Plan
+from lab.match.record import pgn_of
+from lab.match.referee import Fixture, PlayedGame, play_game
+from lab.progress import Progress, warn
+from lab.report.match import MatchReport
+from lab.stats import terminal, wording
+from lab.stats.pgn import split_games
+from lab.stats.summary import Summary, summarise
+from lab.stats.tally import FORFEITS, Tally, game_number
+
+SECONDS_BETWEEN_UPDATES = 1.0
+MOST_FORFEIT_WARNINGS = 20
+
+
+class Match:
+    def __init__(self, plan: Plan, folder: MatchFolder) -> None:
+        self._plan, self._folder = plan, folder
+        self._tally = Tally((first.name, second.name) for first, second in plan.pairings)
+        self._begun: set[int] = set()  # the numbers of the games that are saved or being played
+        self._next_update = 0.0
+        self._forfeits = 0
+        self._warned_of_repeats = False
+        folder.begin(plan.settings(), plan.program_checksums())
+        for game in folder.saved_games():
+            number = game_number(game)
+            names = frozenset((game.tags.get("white", ""), game.tags.get("black", "")))
+            belongs = number and number not in self._begun and names in self._tally.pairings
+            if not (belongs and self._tally.add(game)):
+                place = f"{folder.games_file}:{game.line}"
+                raise InputError(f"{place}: this game is doubled, damaged or from another match")
+            self._begun.add(number)
+
+    @property
+    def finished(self) -> bool:
+        return next(self._numbers_to_play(), None) is None
+
+    def play(self, workers: Workers) -> None:
+        if self._plan.games:
+            self._warn_of_repeats(self._plan.games // 2)
+        with Progress("Games", self._plan.total_games, len(self._begun)) as progress:
+            # The games that end after an SPRT has decided can undo that; then it goes on.
+            while not self.finished:
+                games = workers.run(play_game, self._fixtures(), lambda: self._update(progress))
+                for fixture, game in games:
+                    self._save(fixture, game)
+                    progress.done += 1
+                    self._update(progress)
+
+    def write_results(self) -> Summary:
+        """From the file, since Ctrl-C can fall between saving a game and counting it."""
+        tally = Tally((first.name, second.name) for first, second in self._plan.pairings)
+        report = MatchReport(tally)
+        for game in self._folder.saved_games():
+            report.add(game)
+        summary = summarise(tally, self._plan.sprt)
+        replace_file(self._folder.result_file, summary.to_json())
+        replace_file(self._folder.report_file, report.html(summary, self._plan.settings()))
+        return summary
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        for number in self._numbers_to_play():
+            self._begun.add(number)
+            self._warn_of_repeats(self._plan.opening_index(number) + 1)
+            yield self._plan.fixture(number)
+
+    def _numbers_to_play(self) -> Iterator[int]:
+        last = self._plan.total_games or math.inf
+        for number in itertools.takewhile(lambda number: number <= last, itertools.count(1)):
+            if number not in self._begun:
+                if self._decided():
+                    break
+                yield number
+        partners = {number + 1 if number % 2 else number - 1 for number in self._begun}
+        yield from sorted(partners - self._begun)
+
+    def _decided(self) -> bool:
+        if not (sprt := self._plan.sprt):
+            return False
+        (pairing,) = self._tally.pairings.values()
+        return sprt.accepted(sprt.llr(pairing.pair_counts)) is not None
+
+    def _save(self, fixture: Fixture, game: PlayedGame) -> None:
+        pgn = pgn_of(fixture, game)
+        self._folder.save_game(pgn)
+        self._tally.add(next(split_games(pgn.split("\n"))))
+        title = f"game {fixture.number}, {fixture.white.name} against {fixture.black.name}"
+        for spec, log in zip((fixture.white, fixture.black), game.logs, strict=True):
+            if log:
+                place = self._plan.engines.index(spec) + 1
+                self._folder.save_log(place, spec.name, f"# {title}\n{log}")
+        if game.outcome.termination in FORFEITS and self._forfeits < MOST_FORFEIT_WARNINGS:
+            self._forfeits += 1
+            warn(terminal.printable(f"{title}: {game.outcome.reason}"))
+
+    def _update(self, progress: Progress) -> None:
+        if time.monotonic() >= self._next_update:
+            self._next_update = time.monotonic() + SECONDS_BETWEEN_UPDATES
+            summary = summarise(self._tally, self._plan.sprt)
+            replace_file(self._folder.result_file, summary.to_json())
+            progress.detail = terminal.render(wording.tables(summary)[0])
+            progress.note = wording.progress_note(summary)
+            progress.expected = _expected_games(summary)
+        progress.advance(0)
+
+    def _warn_of_repeats(self, pairs: int) -> None:
+        count = len(self._plan.openings)
+        if pairs > count and not self._warned_of_repeats:
+            self._warned_of_repeats = True
+            timed = any(spec.limits.timed for spec in self._plan.engines)
+            warn(
+                f"there are more pairs of games than openings ({count}), so games "
+                f"{'may' if timed else 'will'} repeat and the intervals will be too narrow"
+            )
+
+
+def _expected_games(summary: Summary) -> int | None:
+    """Where the LLR meets a bound if it keeps its pace; None while it shows no direction."""
+    pairing, sprt = summary.pairings[0], summary.sprt
+    if not sprt or pairing.llr is None:
+        return None
+    share = pairing.llr / (sprt.upper if pairing.llr > 0 else sprt.lower)
+    return round(pairing.games / share) if share > 0.1 else None

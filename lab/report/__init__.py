@@ -1,0 +1,1 @@
+"""HTML reports: each is one file that works offline."""

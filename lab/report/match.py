@@ -1,0 +1,85 @@
+"""The report of a match.
+
+Games are packed in compressed batches, and the page unpacks and replays only the one on show.
+"""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping
+
+import chess.svg
+from markupsafe import Markup
+
+from lab.report.charts import pairing_charts
+from lab.report.page import render_page
+from lab.stats import wording
+from lab.stats.pgn import PgnGame
+from lab.stats.summary import Summary
+from lab.stats.tally import Tally, ending_of, game_number
+
+GAMES_PER_BATCH = 50
+MOST_PAIRINGS_CHARTED = 10
+
+
+class MatchReport:
+    def __init__(self, tally: Tally) -> None:
+        self._tally = tally
+        self._listing: list[tuple[int, int, int, int, int, int]] = []
+        self._words: dict[str, int] = {}  # the listing holds each name and ending as a number
+        self._batches: list[str] = []
+        self._unpacked: list[dict[str, str]] = []
+
+    def add(self, game: PgnGame) -> None:
+        """Count the game in the tally, and keep it for the page."""
+        moves = game.annotated_moves()
+        if not self._tally.add(game, moves):
+            return
+        white, black, result, ending = (
+            self._words.setdefault(word, len(self._words))
+            for word in (
+                game.tags.get("white", "?"),
+                game.tags.get("black", "?"),
+                game.result,
+                ending_of(game, moves),
+            )
+        )
+        number = game_number(game) or len(self._listing) + 1
+        self._listing.append((number, white, black, result, ending, len(moves)))
+        if len(self._unpacked) == GAMES_PER_BATCH:
+            self._batches.append(_packed(self._unpacked))
+            self._unpacked = []
+        self._unpacked.append(
+            {
+                "fen": game.tags.get("fen", chess.STARTING_FEN),
+                "moves": " ".join([move[0] for move in moves]),
+                "scores": " ".join([move[1] for move in moves]),
+                "depths": " ".join([move[2] for move in moves]),
+                "remark": game.last_comment(),
+            }
+        )
+
+    def html(self, summary: Summary, settings: Mapping[str, str]) -> str:
+        tables = wording.tables(summary)
+        if len(summary.pairings) == 1:
+            tables.insert(1, wording.crosstable(summary))
+        charted = list(self._tally.pairings.values())[:MOST_PAIRINGS_CHARTED]
+        return render_page(
+            "match.html",
+            names=[engine.name for engine in summary.engines],
+            sentences=wording.sentences(summary),
+            tables=tables,
+            charts=[chart for each in charted for chart in pairing_charts(each, summary.sprt)],
+            settings=settings,
+            pieces=Markup("".join(chess.svg.PIECES.values())),
+            games={
+                "words": list(self._words),
+                "listing": self._listing,
+                "perBatch": GAMES_PER_BATCH,
+                "batches": [*self._batches, _packed(self._unpacked)],
+            },
+        )
+
+
+def _packed(games: list[dict[str, str]]) -> str:
+    return base64.b64encode(zlib.compress(json.dumps(games).encode(), level=3)).decode()

@@ -1,0 +1,94 @@
+// Turns a game's SAN into boards. A board is 64 FEN letters or "", from a1 to h8.
+// The moves are taken to be legal: all that is worked out is which piece made each one.
+
+const SAN = /^([KQRBN]?)([a-h]?)([1-8]?)[-x:]?([a-h])([1-8])=?([QRBN]?)/;
+const CASTLING = /^[O0]-[O0](-[O0])?/;
+
+const fileOf = (square) => square % 8;
+const rankOf = (square) => Math.floor(square / 8);
+const fileNamed = (letter) => "abcdefgh".indexOf(letter);
+const isWhite = (piece) => piece < "a";
+const coloured = (kind, white) => (white ? kind : kind.toLowerCase());
+
+function boardFromFen(fen) {
+  const ranks = fen.split(" ")[0].split("/").reverse().join("");
+  return [...ranks].flatMap((letter) => (letter > "8" ? letter : Array(Number(letter) || 0).fill("")));
+}
+
+function attacks(board, from, to) {
+  const files = fileOf(to) - fileOf(from);
+  const ranks = rankOf(to) - rankOf(from);
+  const kind = board[from].toUpperCase();
+  if (kind === "P") return Math.abs(files) === 1 && ranks === (isWhite(board[from]) ? 1 : -1);
+  if (kind === "N") return Math.abs(files * ranks) === 2;
+  if (kind === "K") return Math.max(Math.abs(files), Math.abs(ranks)) === 1;
+  const straight = (files === 0) !== (ranks === 0);
+  const diagonal = files !== 0 && Math.abs(files) === Math.abs(ranks);
+  if (!((straight && kind !== "B") || (diagonal && kind !== "R"))) return false;
+  const step = 8 * Math.sign(ranks) + Math.sign(files);
+  for (let square = from + step; square !== to; square += step) {
+    if (board[square]) return false;
+  }
+  return true;
+}
+
+function pawnAdvances(board, from, to) {
+  const step = isWhite(board[from]) ? 8 : -8;
+  return to === from + step || (to === from + 2 * step && !board[from + step]);
+}
+
+function inCheck(board, white) {
+  const king = board.indexOf(coloured("K", white));
+  return board.some((piece, from) => piece && isWhite(piece) !== white && attacks(board, from, king));
+}
+
+// In Chess960 the rook is the nearest one on that side, since the king's way must be clear.
+function castle(board, white, long) {
+  const corner = white ? 0 : 56;
+  const king = board.indexOf(coloured("K", white));
+  const rookLetter = coloured("R", white);
+  const rook = long ? board.lastIndexOf(rookLetter, king) : board.indexOf(rookLetter, king);
+  if (rankOf(king) !== rankOf(corner) || rankOf(rook) !== rankOf(corner)) return null;
+  const after = [...board];
+  const to = corner + (long ? 2 : 6);
+  after[king] = after[rook] = "";
+  after[to] = board[king];
+  after[corner + (long ? 3 : 5)] = rookLetter;
+  return { board: after, from: king, to };
+}
+
+function playSan(board, white, san) {
+  if (san === "--") return { board };
+  const castling = CASTLING.exec(san);
+  if (castling) return castle(board, white, Boolean(castling[1]));
+  const parts = SAN.exec(san);
+  if (!parts) return null;
+  const [, kind, fromFile, fromRank, toFile, toRank, promotion] = parts;
+  const to = fileNamed(toFile) + 8 * (toRank - 1);
+  const pawnTakes = !kind && fromFile && fromFile !== toFile;
+  const reaches = kind || pawnTakes ? attacks : pawnAdvances;
+  for (let from = 0; from < 64; from++) {
+    if (board[from] !== coloured(kind || "P", white) || !reaches(board, from, to)) continue;
+    if (fromFile && fileOf(from) !== fileNamed(fromFile)) continue;
+    if (fromRank && rankOf(from) !== fromRank - 1) continue;
+    const after = [...board];
+    if (pawnTakes && !board[to]) after[8 * rankOf(from) + fileOf(to)] = ""; // en passant
+    after[to] = promotion ? coloured(promotion, white) : board[from];
+    after[from] = "";
+    if (!inCheck(after, white)) return { board: after, from, to };
+  }
+  return null;
+}
+
+// One position more than there are moves, or fewer if a move cannot be played.
+function replay(fen, moves) {
+  const positions = [{ board: boardFromFen(fen) }];
+  let white = fen.split(" ")[1] !== "b";
+  for (const san of moves) {
+    const position = playSan(positions.at(-1).board, white, san);
+    if (!position) break;
+    positions.push(position);
+    white = !white;
+  }
+  return positions;
+}

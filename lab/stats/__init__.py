@@ -1,0 +1,1 @@
+"""From games to figures: Elo, the SPRT, ratings, and how they are shown."""

@@ -1,0 +1,85 @@
+"""One rating for each of several engines: the maximum-likelihood fit of Elo's logistic model."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
+
+from lab.stats.elo import Z_95, Counts, games_per_outcome, moments
+
+ELO_PER_LOGIT = 400 / math.log(10)
+MOST_PLAYERS = 1000  # the fit's time grows with the cube of their number
+MOST_STEPS = 100
+
+
+class Encounter(NamedTuple):
+    first: str
+    second: str
+    counts: Counts
+
+
+class Rating(NamedTuple):
+    elo: float
+    error: float | None
+
+
+def fit_ratings(encounters: Sequence[Encounter]) -> dict[str, Rating]:
+    """Ratings that average 0. An engine that won or lost every game has none."""
+    names = _comparable([encounter for encounter in encounters if any(encounter.counts)])
+    if not 2 <= len(names) <= MOST_PLAYERS:
+        return {}
+    index = {name: number for number, name in enumerate(names)}
+    used = [e for e in encounters if any(e.counts) and e.first in index and e.second in index]
+    firsts = np.array([index[encounter.first] for encounter in used])
+    seconds = np.array([index[encounter.second] for encounter in used])
+    outcomes = np.array([sum(encounter.counts) for encounter in used])
+    games = outcomes * np.array([games_per_outcome(encounter.counts) for encounter in used])
+    means, variances = np.array([moments(encounter.counts) for encounter in used]).T
+
+    def laplacian(weights: np.ndarray) -> np.ndarray:
+        links = np.zeros((len(names), len(names)))
+        links[firsts, seconds] = links[seconds, firsts] = weights
+        return np.diag(links.sum(axis=1)) - links
+
+    strengths = np.zeros(len(names))
+    for _ in range(MOST_STEPS):  # Newton's method, with steps short enough not to overshoot
+        expected = expit(strengths[firsts] - strengths[seconds])
+        surplus = games * (means - expected)
+        gradient = np.bincount(firsts, surplus, len(names))
+        gradient -= np.bincount(seconds, surplus, len(names))
+        # Ratings are fixed only up to a constant; adding 1 everywhere picks those with mean 0.
+        inverse = np.linalg.inv(laplacian(games * expected * (1 - expected)) + 1)
+        step = inverse @ gradient
+        strengths += step / max(np.abs(step).max(), 1)
+        if np.abs(step).max() < 1e-9:
+            break
+    # The sandwich estimate uses the observed spread, so draws and paired openings narrow it.
+    spread = laplacian(games**2 / outcomes * (variances + (means - expected) ** 2))
+    errors = Z_95 * ELO_PER_LOGIT * np.sqrt(np.abs(np.diag(inverse @ spread @ inverse)))
+    return {
+        name: Rating(float(ELO_PER_LOGIT * strength), float(error) if error > 1e-3 else None)
+        for name, strength, error in zip(names, strengths, errors, strict=True)
+    }
+
+
+def _comparable(encounters: Sequence[Encounter]) -> list[str]:
+    """The largest group in which everyone has scored against everyone, if only through others."""
+    index: dict[str, int] = {}
+    scored_against = []
+    for first, second, counts in encounters:
+        one, other = (index.setdefault(name, len(index)) for name in (first, second))
+        if any(counts[1:]):
+            scored_against.append((one, other))
+        if any(counts[:-1]):
+            scored_against.append((other, one))
+    if not scored_against:
+        return []
+    rows, columns = np.array(scored_against, dtype=np.int32).T
+    graph = coo_array((np.ones(len(rows)), (rows, columns)), shape=(len(index), len(index)))
+    _, groups = connected_components(graph, connection="strong")
+    largest = np.bincount(groups).argmax()
+    return [name for name, number in index.items() if groups[number] == largest]

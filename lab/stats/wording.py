@@ -1,0 +1,191 @@
+"""A summary as sentences and tables of plain text, for the terminal and the report alike."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from lab.stats.sprt import Sprt
+from lab.stats.summary import EngineSummary, PairingSummary, Summary
+
+UNDEFINED = "n/a"
+MOST_ROWS = 50
+MOST_IN_CROSSTABLE = 16
+FEWEST_GAMES_TO_JUDGE = 10  # the interval rests on a normal approximation
+
+
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+
+
+def sentences(summary: Summary) -> list[str]:
+    """The result in plain words, the main sentence first."""
+    if len(summary.pairings) > 1:
+        return [_leader(summary.engines)]
+    pairing = summary.pairings[0]
+    lines = [_comparison(pairing)]
+    if summary.sprt:
+        lines.append(_sprt_verdict(pairing, summary.sprt))
+    if pairing.basis == "games":
+        lines.append("Most games have no colour-swapped partner, so each game counts on its own.")
+    elif unpaired := pairing.games - 2 * sum(pairing.pairs):
+        lines.append(f"Games left out of the Elo for lack of a partner: {unpaired:,}.")
+    return lines
+
+
+def tables(summary: Summary) -> list[Table]:
+    if len(summary.pairings) == 1:
+        wanted = [_result_table(summary.pairings[0], summary.sprt)]
+    else:
+        wanted = [_rating_table(summary.engines), crosstable(summary), _pairing_table(summary)]
+    wanted += [_engine_table(summary.engines), _ending_table(summary.pairings)]
+    return [_shortened(table) for table in wanted if table.rows]
+
+
+def crosstable(summary: Summary) -> Table:
+    names = [engine.name for engine in summary.engines[:MOST_IN_CROSSTABLE]]
+    cells = {}
+    for p in summary.pairings:
+        cells[p.first, p.second] = f"{_points(p.points)}/{p.games}"
+        cells[p.second, p.first] = f"{_points(p.games - p.points)}/{p.games}"
+    return Table(
+        "Crosstable"
+        if len(names) == len(summary.engines)
+        else f"Crosstable of the top {len(names)}",
+        ["Points/games against", *(str(place) for place in range(1, len(names) + 1))],
+        [
+            [f"{place}. {name}", *(cells.get((name, other), "") for other in names)]
+            for place, name in enumerate(names, 1)
+        ],
+    )
+
+
+def progress_note(summary: Summary) -> str:
+    if len(summary.pairings) > 1:
+        return f"{summary.engines[0].name} leads"
+    pairing = summary.pairings[0]
+    note = f"{_record(pairing)}, Elo {_interval(pairing.elo, pairing.elo_error)}"
+    return f"{note}, LLR {_llr(pairing, summary.sprt)}" if summary.sprt else note
+
+
+def _comparison(pairing: PairingSummary) -> str:
+    first, second, elo, error = pairing.first, pairing.second, pairing.elo, pairing.elo_error
+    if not pairing.games:
+        return f"{first} and {second} have finished no game."
+    if elo is None or error is None or pairing.games < FEWEST_GAMES_TO_JUDGE:
+        return (
+            f"{first} scored {_points(pairing.points)} of {pairing.games:,} against {second}: the "
+            "results are too few or too alike to measure the difference."
+        )
+    figures = f"{_interval(elo, error)} Elo after {pairing.games:,} games (95% interval)"
+    if abs(elo) <= error:
+        return f"Neither {first} nor {second} is shown to be stronger: {first} is at {figures}."
+    return f"{first} is {'stronger' if elo > 0 else 'weaker'} than {second}: {figures}."
+
+
+def _sprt_verdict(pairing: PairingSummary, sprt: Sprt) -> str:
+    if not pairing.accepted:
+        return f"The SPRT of {sprt} has not decided."
+    chosen, other = (sprt.elo1, sprt.elo0) if pairing.accepted == "H1" else (sprt.elo0, sprt.elo1)
+    return (
+        f"The SPRT {'passed' if pairing.accepted == 'H1' else 'failed'} ({pairing.accepted} "
+        f"accepted): a gain of {chosen:g} {sprt.unit} for {pairing.first} fits the games better "
+        f"than one of {other:g}."
+    )
+
+
+def _leader(engines: list[EngineSummary]) -> str:
+    best = engines[0]
+    lead = (
+        f"{best.name} leads the field of {len(engines):,} with {_points(best.points)} points "
+        f"from {best.games:,} games"
+    )
+    if best.rating is None or best.rating_error is None:
+        return f"{lead}."
+    rating = _interval(best.rating, best.rating_error)
+    return f"{lead}: {rating} Elo against the average (95% interval)."
+
+
+def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
+    rows = [
+        ["Games", f"{pairing.games:,}"],
+        ["Wins, draws, losses", _record(pairing)],
+        ["Pairs: LL, LD, DD+WL, WD, WW", ", ".join(map(str, pairing.pairs))],
+        ["Elo", _interval(pairing.elo, pairing.elo_error, digits=2)],
+        ["nElo", _interval(pairing.nelo, pairing.nelo_error, digits=2)],
+        ["Likelihood of superiority", _number(pairing.los, ".1%")],
+    ]
+    if sprt:
+        rows.append([f"LLR, {sprt}", _llr(pairing, sprt)])
+    return Table("Result", ["", f"{pairing.first} against {pairing.second}"], rows)
+
+
+def _rating_table(engines: list[EngineSummary]) -> Table:
+    rows = [
+        [f"{place}. {e.name}", _interval(e.rating, e.rating_error), _points(e.points), str(e.games)]
+        for place, e in enumerate(engines, 1)
+    ]
+    return Table("Ratings", ["Engine", "Elo", "Points", "Games"], rows)
+
+
+def _pairing_table(summary: Summary) -> Table:
+    table = Table("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
+    for p in summary.pairings:
+        elos = _interval(p.elo, p.elo_error), _number(p.nelo, "+.1f")
+        row = [f"{p.first} against {p.second}", _record(p), *elos, _number(p.los, ".1%")]
+        table.rows.append([*row, _llr(p, summary.sprt)] if summary.sprt else row)
+    if summary.sprt:
+        table.headers.append(f"LLR, {summary.sprt}")
+    return table
+
+
+def _engine_table(engines: list[EngineSummary]) -> Table:
+    rows = [
+        [
+            engine.name,
+            _number(engine.depth, ".1f"),
+            _number(engine.nps, ",.0f"),
+            _number(engine.seconds_per_move, ".3f"),
+            ", ".join(f"{why}: {count}" for why, count in engine.forfeits.items()) or "none",
+        ]
+        for engine in engines
+    ]
+    return Table("Engines", ["Engine", "Depth", "Nodes/s", "Seconds/move", "Forfeits"], rows)
+
+
+def _ending_table(pairings: list[PairingSummary]) -> Table:
+    endings: Counter[str] = Counter()
+    for pairing in pairings:
+        endings.update(pairing.endings)
+    rows = [[ending, f"{count:,}"] for ending, count in endings.most_common()]
+    return Table("Endings", ["Ending", "Games"], rows)
+
+
+def _shortened(table: Table) -> Table:
+    if len(table.rows) <= MOST_ROWS:
+        return table
+    title = f"{table.title}: the first {MOST_ROWS} of {len(table.rows):,}"
+    return Table(title, table.headers, table.rows[:MOST_ROWS])
+
+
+def _record(pairing: PairingSummary) -> str:
+    if pairing.wins is None:
+        return UNDEFINED
+    return f"+{pairing.wins} ={pairing.draws} -{pairing.losses}"
+
+
+def _llr(pairing: PairingSummary, sprt: Sprt) -> str:
+    return f"{_number(pairing.llr, '.2f')} ({sprt.lower:.2f}, {sprt.upper:.2f})"
+
+
+def _interval(value: float | None, error: float | None, digits: int = 1) -> str:
+    text = _number(value, f"+z.{digits}f")
+    return text if error is None else f"{text} ± {error:.{digits}f}"
+
+
+def _number(value: float | None, style: str) -> str:
+    return UNDEFINED if value is None else format(value, style)
+
+
+def _points(points: float) -> str:
+    return f"{points:.1f}".removesuffix(".0")
