@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from lab.jobs.start import start_workers, usable_cores
+from lab.jobs.start import start_workers
 from lab.match import arguments
-from lab.match.entrants import admit, cores_per_game
+from lab.match.entrants import admit, games_that_fit
 from lab.match.folder import MatchFolder
 from lab.match.openings import Openings
 from lab.match.plan import Plan
@@ -132,7 +132,7 @@ def _whole_pairs(games: int) -> int:
 
 def _play(plan: Plan, out: Path, concurrency: int | None, scheduler: str | None) -> None:
     if not scheduler:
-        fitting = max(usable_cores() // cores_per_game(plan.engines, plan.rules), 1)
+        fitting = games_that_fit(plan.engines, plan.rules)
         concurrency = concurrency or fitting
         if concurrency > fitting and any(spec.limits.timed for spec in plan.engines):
             warn(f"the cores here suffice for {fitting} at once; engines may lose on time")

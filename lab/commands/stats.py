@@ -8,6 +8,7 @@ from core.errors import InputError
 from lab.files import read_lines, replace_file
 from lab.match import arguments
 from lab.match.folder import MatchFolder
+from lab.match.plan import sprt_of
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
 from lab.stats.pgn import split_games
@@ -51,6 +52,7 @@ def run(
         if pgn.is_dir():
             settings = MatchFolder(pgn).saved_settings()
             pgn = MatchFolder(pgn).games_file
+            test = test or sprt_of(settings)
         tally = Tally(first=first)
         report = MatchReport(tally)
         _count_games(pgn, tally, report if html else None)

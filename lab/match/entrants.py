@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.errors import InputError
+from lab.jobs.start import usable_cores
 from lab.match.rules import Rules
 from lab.progress import warn
 from lab.stats.terminal import printable
@@ -32,14 +33,16 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
     return admitted
 
 
-def cores_per_game(specs: Sequence[EngineSpec], rules: Rules) -> int:
+def games_that_fit(specs: Sequence[EngineSpec], rules: Rules) -> int:
+    """How many games this machine can play at once with a core for every thinking thread."""
     threads = [
         int(value)
         for spec in specs
         for name, value in spec.options.items()
         if name.lower() == "threads" and value.isdecimal()
     ]
-    return max([1, *threads]) * (2 if rules.ponder else 1)
+    cores_per_game = max([1, *threads]) * (2 if rules.ponder else 1)
+    return max(usable_cores() // cores_per_game, 1)
 
 
 def _options_for(rules: Rules, engine: Engine, spec: EngineSpec) -> dict[str, str]:

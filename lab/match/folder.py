@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import filelock
 
@@ -63,8 +63,7 @@ class MatchFolder:
         self.games_file.touch()
 
     def saved_settings(self) -> dict[str, str]:
-        settings: dict[str, str] = self._saved()["settings"]
-        return settings
+        return self._saved()["settings"]
 
     def saved_games(self) -> Iterator[PgnGame]:
         return split_games(read_lines(self.games_file))
@@ -82,12 +81,15 @@ class MatchFolder:
         with path.open("a", encoding="utf-8") as file:
             file.write(text)
 
-    def _saved(self) -> dict[str, Any]:
+    def _saved(self) -> dict[str, dict[str, str]]:
         try:
             saved = dict(json.loads(read_text(self._settings_file)))
             version = int(saved["format"])
             if version <= FORMAT:
-                return {part: dict(saved[part]) for part in ("settings", "programs")}
+                return {
+                    part: {name: str(value) for name, value in dict(saved[part]).items()}
+                    for part in ("settings", "programs")
+                }
         except InputError:
             raise
         except (ValueError, KeyError, TypeError) as error:

@@ -7,10 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 import uci_main
+from core.errors import InputError
 from lab.match.openings import Openings
 from lab.match.referee import Fixture
 from lab.match.rules import Rules
-from lab.stats.sprt import Sprt
+from lab.stats.sprt import Model, Sprt
 from lab.uci.spec import SELF, EngineSpec
 
 TAIPAN_PACKAGES = ("core", "eval", "engine")
@@ -74,6 +75,18 @@ class Plan:
 
     def program_checksums(self) -> dict[str, str]:
         return {spec.name: _checksum(_program_files(spec)) for spec in self.engines}
+
+
+def sprt_of(settings: dict[str, str]) -> Sprt | None:
+    """The test that `Plan.settings` describes."""
+    if "--sprt" not in settings:
+        return None
+    try:
+        elo0, elo1 = map(float, settings["--sprt"].split())
+        rates = float(settings["--alpha"]), float(settings["--beta"])
+        return Sprt(elo0, elo1, Model(settings["--model"]), *rates)
+    except (ValueError, KeyError) as error:
+        raise InputError(f"the SPRT in match.json is damaged: {error}") from error
 
 
 def _engine_settings(spec: EngineSpec) -> dict[str, str]:

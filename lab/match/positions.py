@@ -34,6 +34,7 @@ def parse_epd(line: str, chess960: bool) -> tuple[chess.Board, dict[str, str]]:
     operations: dict[str, str] = {}
     for operation in OPERATION.findall(line, found.end()):
         opcode, _, operand = operation.strip().partition(" ")
+        operand = operand.removeprefix(f"{opcode} ")  # a well-known mate suite has `bm bm`
         operations.setdefault(opcode.lower(), operand.strip().strip('"'))
     halfmoves = found[5] or operations.get("hmvc", "0")
     move_number = found[6] or operations.get("fmvn", "1")

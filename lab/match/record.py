@@ -67,7 +67,7 @@ def _first_ply(fixture: Fixture) -> int:
 
 def _movetext(fixture: Fixture, game: PlayedGame) -> list[str]:
     reason = UNSAFE_IN_COMMENT.sub(" ", game.outcome.reason)
-    words = []
+    words: list[str] = []
     for ply, move in enumerate(game.moves, _first_ply(fixture)):
         number = f"{ply // 2 + 1}. " if ply % 2 == 0 else "" if words else f"{ply // 2 + 1}... "
         is_last = len(words) == len(game.moves) - 1

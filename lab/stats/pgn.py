@@ -10,7 +10,7 @@ FIRST_MOVE_NUMBER = re.compile(r"1\.(?!\.)")
 COMMENT = re.compile(r"\{[^}]*\}?")
 COMMENT_OR_BRACKET = re.compile(r"(\{[^}]*\}?|;.*|[()])")
 RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
-NO_MOVE = re.compile(r"1-0|0-1|1/2-1/2|½-½|\*|\d+\s*[.…]+|\.\.+|\$\d+|[!?]+|e\.p\.")
+PUNCTUATION = str.maketrans(".…$!?*", "      ")
 ANNOTATED_MOVE = re.compile(
     r"""
     ([a-hKQRBNO][-\w=+\#:]+ | 0-0[-0+\#]* | --) [!?\s]* (?:\$\d+\s*)*
@@ -47,8 +47,8 @@ class PgnGame:
 
     def move_words(self) -> list[str]:
         """Every word of the main line that should be a move, whether or not it looks like one."""
-        words = NO_MOVE.sub(" ", COMMENT.sub(" ", self._main_line())).split()
-        return [word for word in words if not word.isdigit()]
+        text = COMMENT.sub(" ", self._main_line()).replace("e.p.", "").translate(PUNCTUATION)
+        return [word for word in text.split() if not word.isdigit() and word not in RESULTS]
 
     def last_comment(self) -> str:
         """The comment after the last move, if there is one."""

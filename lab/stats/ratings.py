@@ -43,7 +43,7 @@ def fit_ratings(encounters: Sequence[Encounter]) -> dict[str, Rating]:
     def laplacian(weights: np.ndarray) -> np.ndarray:
         links = np.zeros((len(names), len(names)))
         links[firsts, seconds] = links[seconds, firsts] = weights
-        return np.diag(links.sum(axis=1)) - links
+        return np.asarray(np.diag(links.sum(axis=1)) - links)
 
     strengths = np.zeros(len(names))
     for _ in range(MOST_STEPS):  # Newton's method, with steps short enough not to overshoot

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-NUMBER_FIELD = re.compile(r"\s(depth|nodes|time|multipv|cp|mate)\s+([-+]?[0-9]{1,18})\b")
-FIRST_PV_MOVE = re.compile(r"\spv\s+(\S+)")
+NUMBER_FIELD = re.compile(r"\s(depth|nodes|multipv|cp|mate)\s+([-+]?[0-9]{1,18})\b")
 
 
 class Score(NamedTuple):
@@ -20,8 +19,6 @@ class Info(NamedTuple):
     score: Score | None
     depth: int | None
     nodes: int | None
-    milliseconds: int | None
-    move: str | None  # the first of the PV
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +29,6 @@ class Search:
     score: Score | None
     depth: int
     nodes: int
-    output: str
 
     @staticmethod
     def parse(output: str, seconds: float) -> "Search":
@@ -52,15 +48,11 @@ class Search:
             score=score,
             depth=max(depth or 0, 0),
             nodes=max(nodes or 0, 0),
-            output=output,
         )
-
-    def infos(self) -> list[Info]:
-        """The reports on the main line, in the order they were sent."""
-        return list(_latest_first(self.output))[::-1]
 
 
 def _latest_first(output: str) -> Iterator[Info]:
+    """The reports on the main line."""
     for line in reversed(output.split("\n")):
         if not line.lstrip().startswith("info"):
             continue
@@ -73,11 +65,4 @@ def _latest_first(output: str) -> Iterator[Info]:
             score = Score(mate=numbers["mate"])
         elif "cp" in numbers:
             score = Score(centipawns=numbers["cp"])
-        pv = FIRST_PV_MOVE.search(line)
-        yield Info(
-            score,
-            numbers.get("depth"),
-            numbers.get("nodes"),
-            numbers.get("time"),
-            pv[1] if pv else None,
-        )
+        yield Info(score, numbers.get("depth"), numbers.get("nodes"))

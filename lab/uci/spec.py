@@ -50,7 +50,7 @@ class EngineSpec:
             return [sys.executable, uci_main.__file__, *self.arguments]
         places = [self._locate(self.program), Path(self.origin, self.program)]
         on_path = [self.program, *(Path(games, self.program) for games in DEBIAN_GAMES_FOLDERS)]
-        for candidate in [*places, *on_path]:
+        for candidate in map(str, [*places, *on_path]):
             if found := shutil.which(candidate):
                 return [str(Path(found).absolute()), *self.arguments]
         if any(map(os.path.isfile, places)):

@@ -109,7 +109,7 @@ def main():
             say("readyok")
         elif line.startswith("setoption"):
             name, _, value = line.removeprefix("setoption name ").partition(" value ")
-            values[name] = value
+            values[name] = value.removeprefix("<empty>")
             if name == "EvalFile" and Path(value).exists():
                 values["Score"] = Path(value).read_text().strip()
             elif name == "EvalFile":

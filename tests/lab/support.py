@@ -1,6 +1,8 @@
 """What the tests of matches, jobs and suites share."""
 
 import contextlib
+import json
+import re
 import subprocess
 import sys
 import time
@@ -19,6 +21,34 @@ def fake(words="", **options):
     """The ENGINE argument for the fake engine."""
     settings = " ".join(f'option.{name}="{value}"' for name, value in options.items())
     return f'cmd="{sys.executable}" arg="{FAKE_ENGINE}" {words} {settings}'
+
+
+def match_arguments(out, *arguments):
+    """A quick match from a few openings: add engines, and options that override these."""
+    openings = out.with_name("openings.epd")
+    moves = sorted(map(str, chess.Board().legal_moves))
+    openings.write_text("".join(f"{chess.STARTING_FEN} moves {move}\n" for move in moves))
+    quick = ["--depth", 1, "--games", 2, "--concurrency", 1, "--openings", openings]
+    return ["match", "--out", out, *quick, *arguments]
+
+
+def read_result(out):
+    return json.loads((out / "result.json").read_text())
+
+
+def printed_json(capsys, *arguments):
+    capsys.readouterr()
+    assert taipan(*arguments, "--json") == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def game_numbers(out):
+    return sorted(int(game.headers["TaipanGame"]) for game in read_games(out / "games.pgn"))
+
+
+def saved_games(out):
+    pgn = out / "games.pgn"
+    return pgn.read_text().count("[Event ") if pgn.exists() else 0
 
 
 def taipan(*arguments):
@@ -70,6 +100,11 @@ def is_running(pid):
 def wait_until_engines_are_gone(folder):
     assert traced_engines(folder)
     wait_until(lambda: not any(map(is_running, traced_engines(folder))), seconds=20)
+
+
+def comments(game):
+    """python-chess 1 and 2 keep comments in different attributes, and print them alike."""
+    return re.findall(r"\{ (.*?) \}", str(game))
 
 
 def read_games(path):

@@ -1,0 +1,1 @@
+"""EPD test suites: reading them, and marking an engine's answers."""

@@ -1,0 +1,71 @@
+import contextlib
+import json
+import subprocess
+
+import psutil
+import pytest
+
+from tests.lab.support import (
+    comments,
+    fake,
+    game_numbers,
+    match_arguments,
+    read_games,
+    read_result,
+    saved_games,
+    started,
+    started_taipan,
+    traced_engines,
+    wait_until,
+    wait_until_engines_are_gone,
+)
+
+pytest.importorskip("distributed")
+
+ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture
+def cluster(tmp_path, pytestconfig):
+    """The address of a real scheduler, and its two workers."""
+    contact = tmp_path / "scheduler.json"
+    with contextlib.ExitStack() as stack:
+
+        def dask(*arguments):
+            command = ["-m", "dask", *arguments, *ON_LOOPBACK, "--scheduler-file", contact]
+            process = started(*command, cwd=pytestconfig.rootpath, stderr=subprocess.DEVNULL)
+            return stack.enter_context(process)
+
+        dask("scheduler", "--port", 0)
+        options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path / "workers"]
+        workers = [dask("worker", *options) for _ in range(2)]
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        yield json.loads(contact.read_text())["address"], workers
+
+
+def test_a_match_outlives_a_killed_worker_and_its_files_travel(cluster, tmp_path):
+    address, workers = cluster
+    out, trace, weights = tmp_path / "out", tmp_path / "trace", tmp_path / "weights.toml"
+    trace.mkdir()
+    weights.write_text("17")
+    engines = fake(Trace=trace, EvalFile=weights, Delay=25), fake(Trace=trace, Score=17)
+    options = ["--games", 40, "--concurrency", 2, "--draw-at", 20, 3, 0, "--scheduler", address]
+
+    def plays(worker):
+        engines = traced_engines(trace)
+        children = psutil.Process(worker.pid).children(recursive=True)
+        return any("go depth 1" in engines.get(child.pid, ()) for child in children)
+
+    with started_taipan(*match_arguments(out, *engines, *options)) as match:
+        wait_until(lambda: saved_games(out) >= 2 and all(map(plays, workers)))
+        workers[0].kill()
+        assert saved_games(out) < 40
+        assert match.wait(120) == 0
+    assert game_numbers(out) == list(range(1, 41))
+    assert read_result(out)["pairings"][0]["terminations"] == {"adjudication": 40}
+    for game in read_games(out / "games.pgn"):
+        assert {comment[:5] for comment in comments(game)} == {"book", "+0.17"}
+    players = [lines for lines in traced_engines(trace).values() if "ucinewgame" in lines]
+    loads = [line for lines in players for line in lines if "EvalFile" in line]
+    assert loads and all(str(tmp_path / "workers") in line for line in loads)
+    wait_until_engines_are_gone(trace)

@@ -1,0 +1,86 @@
+import gzip
+
+import chess
+import pytest
+
+from core.errors import InputError
+from lab.match import openings
+from lab.match.openings import Opening, Openings
+
+EN_PASSANT = "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6"
+CHESS960 = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def run(content, **keywords):
+        (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
+        found = Openings(str(tmp_path / "file"), seed=1, **keywords)
+        found.check(0)
+        return {found.pick(index) for index in range(len(found))}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"{EN_PASSANT} 0 3",
+        f"\ufeff\r\n# a comment\r\n{EN_PASSANT}\t0  3;\r\n\r\n",
+        f'{EN_PASSANT} id "a; b"; hmvc 0; fmvn 3;',
+        f'[FEN "{EN_PASSANT} 0 3"]\n\n*',
+        gzip.compress(f"{EN_PASSANT} 0 3\n".encode(), mtime=0),
+    ],
+    ids=range(5),
+)
+def test_every_spelling_of_a_position_reads_alike(read, content):
+    assert read(content) == {Opening(f"{EN_PASSANT} 0 3")}
+
+
+def test_pgn_lines_need_no_tags_and_can_be_cut(read):
+    lines = "1. e4 {best} e5 (1... c5) 2. Nf3! *\n1.d4 d5\n1. e4 e5 2. Nc3"
+    assert {opening.moves for opening in read(lines, plies=2)} == {
+        ("e2e4", "e7e5"),
+        ("d2d4", "d7d5"),
+    }
+    assert len(read(lines)) == 3
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "holds no openings"),
+        (f"{EN_PASSANT}\n\nrubbish", "file:3: not a FEN"),
+        ("4k3/8/8/8/8/8/8/8 w - -", "file:1: impossible position .*king"),
+        ('[Event "?"]\n1. e4 *\n[Event "?"]\n1. e4 e5 2. Sf3 *', "file:3: 'Sf3' is not"),
+        ("1. e4 -- *", "'--' is not"),
+        (CHESS960, "add --chess960"),
+    ],
+)
+def test_a_bad_opening_is_named_with_its_line(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def test_a_bad_opening_deep_in_a_large_file_does_not_end_the_match(read, monkeypatch, capsys):
+    monkeypatch.setattr(openings, "CHECKED_AT_LEAST", 1)
+    assert read("1. e4\n1. e5") == {Opening(moves=("e2e4",))}
+    assert "file:2: 'e5'" in capsys.readouterr().err
+
+
+def test_the_order_depends_on_the_seed_alone():
+    def order(seed):
+        starts = Openings(None, seed, chess960=True)
+        return [chess.Board(starts.pick(n).fen, chess960=True).chess960_pos() for n in range(4)]
+
+    # Saved matches rely on this order.
+    assert order(1) == [503, 13, 531, 514] != order(2)
+
+
+def test_public_openings_are_read(test_data):
+    folder = test_data / "openings"
+    lines = Openings(str(folder / "8moves_v3.pgn.zip"), seed=1)
+    assert (len(lines), len(lines.pick(0).moves)) == (34_700, 16)
+    starts = Openings(str(folder / "FRC_openings.epd"), seed=1, chess960=True)
+    starts.check(0)
+    assert len(starts) == 960

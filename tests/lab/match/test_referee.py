@@ -1,0 +1,167 @@
+import io
+from dataclasses import replace
+
+import chess
+import chess.pgn
+import pytest
+
+from lab.jobs.workspace import Workspace
+from lab.match import referee
+from lab.match.clock import Clock
+from lab.match.openings import Opening
+from lab.match.record import format_score, pgn_of
+from lab.match.referee import Fixture, play_game
+from lab.match.rules import DrawRule, ResignRule, Rules
+from lab.uci.limits import Limits, TimeControl
+from lab.uci.search import Score
+from lab.uci.spec import parse_engine
+from tests.lab.support import comments, fake
+
+USUAL = {"Style": "random", "Script": "", "Fault": "", "Delay": 0, "Score": 0, "Ponder": "false"}
+USUAL |= {"UCI_Chess960": "false"}
+
+
+@pytest.fixture(scope="module")
+def play():
+    """Engines last from test to test, so each test also shows that failed ones are replaced."""
+    workspace = Workspace()
+
+    def run(both=(), black=(), fen=chess.STARTING_FEN, book=(), limits="depth=1", **rules):
+        options = USUAL | dict(both)
+        fixture = Fixture(
+            replace(parse_engine(fake(limits, **options)), name='W "\\'),
+            parse_engine(fake(f"name=B {limits}", **options | dict(black))),
+            Opening(fen, book),
+            Rules(log=True, **rules),
+        )
+        played = play_game(workspace, fixture)
+        game = chess.pgn.read_game(io.StringIO(pgn_of(fixture, played)))
+        assert not game.errors
+        assert [move.uci() for move in game.mainline_moves()] == [m.uci for m in played.moves]
+        return game, played
+
+    yield run
+    workspace.close()
+
+
+def script(moves):
+    return {"Style": "script", "Script": ",".join(moves.split())}
+
+
+def ending(game):
+    return [game.headers[tag] for tag in ("Result", "Termination", "Ending")]
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves", "result", "how"),
+    [
+        (chess.STARTING_FEN, "f2f3 e7e5 g2g4 d8h4", "0-1", "checkmate"),
+        ("7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "f1f7", "1/2-1/2", "stalemate"),
+        ("7k/8/8/8/8/8/r7/K7 w - - 0 1", "a1a2", "1/2-1/2", "insufficient material"),
+        ("7k/8/8/8/8/8/8/KR6 b - - 98 70", "h8g8 b1b2", "1/2-1/2", "fifty moves"),
+        ("4Q3/8/1p4pk/1PbB1p1p/7P/p3P1PK/P3qP2/8 w - - 99 88", "e8h8", "1-0", "checkmate"),
+        (  # The en passant capture is pinned, so the first of the three positions counts.
+            "6k1/1p2p1rp/rP1pR3/2pP1pP1/p1P2P1P/R5K1/8/8 b - - 0 1",
+            "h7h5 e6h6 g7h7 h6e6 h7g7 e6h6 g7h7 h6e6 h7g7",
+            "1/2-1/2",
+            "repetition",
+        ),
+    ],
+)
+def test_games_end_by_the_laws(play, fen, moves, result, how):
+    game, played = play(script(moves), fen=fen)
+    assert ending(game) == [result, "normal", how]
+    assert [move.uci for move in played.moves] == moves.split()
+
+
+@pytest.mark.parametrize(
+    ("fault", "termination", "how"),
+    [
+        ("crash", "abandoned", "crash"),
+        ("hang", "abandoned", "hang"),
+        *((fault, "abandoned", "flood") for fault in ("flood", "endless", "stderr")),
+        *((fault, "illegal move", "illegal move") for fault in ("illegal", "null", "same", "junk")),
+    ],
+)
+def test_a_faulty_engine_loses_and_is_restarted(play, fault, termination, how):
+    game, played = play(black={"Fault": fault}, timeout=1 if fault == "hang" else 60)
+    assert ending(game) == ["1-0", termination, how]
+    assert len(played.moves) == 3
+    assert "Black" in comments(game)[-1]
+    _, next_game = play(script("f2f3 e7e5 g2g4 d8h4"))
+    assert ["> uci\n" in log for log in next_game.logs] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("fen", "fault", "result"),
+    [
+        ("r6k/8/8/8/8/8/1P6/1K6 b - - 0 1", {"Delay": 200}, "1-0"),
+        ("r6k/8/8/8/8/8/8/1K6 b - - 0 1", {"Delay": 200}, "1/2-1/2"),
+        ("r6k/8/8/8/8/8/1P6/1K6 b - - 0 1", {"Delay": 9999}, "1-0"),
+    ],
+)
+@pytest.mark.parametrize("limits", ["tc=0.05", "st=0.05"])
+def test_a_late_move_loses_unless_the_other_side_cannot_mate(
+    play, monkeypatch, fen, fault, result, limits
+):
+    monkeypatch.setattr(referee, "SECONDS_OF_GRACE", 0.3)
+    game, played = play(black=fault, fen=fen, limits=limits)
+    assert ending(game) == [result, "time forfeit", "time forfeit"]
+    assert not played.moves
+
+
+def test_adjudication(play):
+    game, played = play(black={"Score": -600}, resign=ResignRule())
+    assert (ending(game), len(played.moves)) == (["1-0", "adjudication", "adjudicated win"], 6)
+    game, played = play({"Score": 20}, draw=DrawRule(20, 2, 5))
+    assert (game.headers["Ending"], len(played.moves)) == ("adjudicated draw", 8)
+
+
+def test_the_laws_come_first_and_claiming_a_win_gains_nothing(play):
+    mate = script("f2f3 e7e5 g2g4 d8h4")
+    game, _ = play(mate, black={"Score": -999}, resign=ResignRule(600, 2))
+    assert ending(game) == ["0-1", "normal", "checkmate"]
+    game, _ = play(mate | {"Score": 9999}, resign=ResignRule(600, 1), draw=DrawRule(20, 1, 0))
+    assert ending(game) == ["0-1", "normal", "checkmate"]
+
+
+def test_chess960_castling_is_king_takes_rook(play):
+    options = script("b1a1 h8g8 c1b1") | {"UCI_Chess960": "true"}
+    fen = "7k/8/8/8/8/8/8/RK6 w Q - 0 1"
+    game, played = play(options, fen=fen, chess960=True, draw=DrawRule(0, 1, 0))
+    assert (game.headers["Variant"], played.moves[0].san) == ("Chess960", "O-O-O")
+    assert f"> position fen {fen} moves b1a1\n" in played.logs[1]
+
+
+def test_pondering_hits_and_misses(play):
+    short = {"draw": DrawRule(0, 3, 0), "limits": "tc=100", "ponder": True}
+    _, played = play({"Ponder": "true"}, **short)
+    assert played.logs[0].count("> ponderhit") == 2
+    assert "> go ponder wtime" in played.logs[0]
+    moves = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 c2c3"
+    game, played = play({"Ponder": "true"}, script(moves), book=("e2e4",), **short)
+    assert game.headers["Ending"] == "adjudicated draw"
+    assert "> stop" in played.logs[1] and "> ponderhit" not in played.logs[1]
+
+
+def test_comments_and_tags_follow_the_conventions(play):
+    game, _ = play(
+        script("f2f3 e7e5 g2g4 d8h4") | {"Score": 31}, book=("f2f3",), limits="tc=40/60+1"
+    )
+    book, first, _, last = comments(game)
+    assert book == "book" and first.startswith("+0.31/3 ")
+    assert last.endswith("s, Black mates")
+    tags = [game.headers[tag] for tag in ("TimeControl", "PlyCount", "WhiteNodes", "BlackNodes")]
+    assert tags == ["40/60+1", "4", "100", "200"]
+    scores = [Score(mate=3), Score(mate=-3), Score(0), Score(-5)]
+    assert [format_score(score) for score in scores] == ["+M5", "-M6", "0.00", "-0.05"]
+
+
+def test_a_clock_with_periods_and_increment():
+    clock, other = Clock(Limits(TimeControl(10, 0.5, moves=2))), Clock(Limits(TimeControl(3)))
+    assert clock.go_words(chess.BLACK, other) == "wtime 3000 btime 10500 binc 500 movestogo 2"
+    clock.spend(4)
+    assert clock.go_words(chess.WHITE, other) == "wtime 7000 winc 500 btime 3000 movestogo 1"
+    clock.spend(6)
+    assert clock.go_words(chess.WHITE, other) == "wtime 11500 winc 500 btime 3000 movestogo 2"
+    assert clock.allowance() == 11.5
