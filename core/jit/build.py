@@ -1,0 +1,44 @@
+"""The process that compiles: `python -m core.jit.build CACHE_FILE MODULE...`.
+
+It saves the code in the cache and also writes it to its output, so the engine that started it
+gets the code even where nothing can be saved.
+"""
+
+import contextlib
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from filelock import FileLock
+
+from core.jit import cache
+
+
+def obtain(file: Path, modules: list[str]) -> bytes:
+    with contextlib.ExitStack() as held:
+        with contextlib.suppress(OSError):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(cache.lock_file(file)))
+        if code := cache.read(file):  # another process compiled while this one waited
+            return code
+
+        from core.jit.compiler import compile_exported  # imports numba, which is slow
+
+        for module in modules:
+            importlib.import_module(module)
+        code = compile_exported()
+        with contextlib.suppress(OSError):
+            cache.publish(file, code)
+        return code
+
+
+def main() -> None:
+    file, modules = Path(sys.argv[1]), sys.argv[2:]
+    with os.fdopen(os.dup(1), "wb") as output:
+        os.dup2(2, 1)  # keeps whatever numba prints out of the code
+        output.write(cache.seal(obtain(file, modules), file))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""Processor instructions that Python has no operator for."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+
+from core.jit.functions import intrinsic
+from core.jit.records import Record, UInt64, memory_of, size_of
+
+R = TypeVar("R", bound=Record)
+
+I1, I32, I64, I128 = (ir.IntType(width) for width in (1, 32, 64, 128))
+ALL_64_BITS = 2**64 - 1
+
+
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call one of the functions that are built into LLVM."""
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+    return builder.call(function, arguments)
+
+
+@intrinsic(lambda builder, bits: builder.ctpop(bits))
+def popcount(bits: UInt64) -> int:
+    return bits.bit_count()
+
+
+@intrinsic(lambda builder, bits: builder.cttz(bits, I1(True)))
+def lowest_bit(bits: UInt64) -> int:
+    """The index of the lowest set bit. There must be one."""
+    return (bits & -bits).bit_length() - 1
+
+
+@intrinsic(lambda builder, bits: builder.xor(builder.ctlz(bits, I1(True)), I64(63)))
+def highest_bit(bits: UInt64) -> int:
+    """The index of the highest set bit. There must be one."""
+    return bits.bit_length() - 1
+
+
+@intrinsic(lambda builder, bits, by: call_llvm(builder, "llvm.fshl.i64", I64, bits, bits, by))
+def rotate_left(bits: UInt64, by: int) -> UInt64:
+    """A negative distance rotates to the right."""
+    return (bits << by % 64 | bits >> -by % 64) & ALL_64_BITS
+
+
+@intrinsic(lambda builder, bits, mask: call_llvm(builder, "llvm.x86.bmi.pext.64", I64, bits, mask))
+def pext(bits: UInt64, mask: UInt64) -> int:
+    """The bits under the mask, packed together. Only for a target that `has_fast_pext`."""
+    places = [place for place in range(64) if mask >> place & 1]
+    return sum((bits >> place & 1) << index for index, place in enumerate(places))
+
+
+@intrinsic(lambda builder, first, second: builder.mul(first, second))
+def multiply_low(first: UInt64, second: UInt64) -> UInt64:
+    """The lower half of the 128-bit product."""
+    return first * second & ALL_64_BITS
+
+
+def _emit_multiply_high(builder: Any, first: Any, second: Any) -> Any:
+    product = builder.mul(builder.zext(first, I128), builder.zext(second, I128))
+    return builder.trunc(builder.lshr(product, I128(64)), I64)
+
+
+@intrinsic(_emit_multiply_high)
+def multiply_high(first: UInt64, second: UInt64) -> UInt64:
+    """The upper half of the 128-bit product."""
+    return first * second >> 64
+
+
+@intrinsic(lambda builder, dividend, divisor: builder.sdiv(dividend, divisor))
+def divide(dividend: int, divisor: int) -> int:
+    """Rounds toward zero, so unlike `//` it treats White's and Black's scores alike."""
+    quotient = abs(dividend) // abs(divisor)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    for_reading, into_all_caches, as_data = I32(0), I32(3), I32(1)
+    hints = for_reading, into_all_caches, as_data
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
+
+
+@intrinsic(_emit_prefetch)
+def prefetch(record: Record) -> None:
+    """Start loading a record into the processor's cache. It has no other effect."""
+
+
+def copier(kind: type[R]) -> Callable[[R, R], None]:
+    """Make the function `copy(target, source)` for records of one kind."""
+
+    def emit(builder: Any, target: Any, source: Any) -> None:
+        size, is_volatile = I64(size_of(kind)), I1(False)
+        name = "llvm.memcpy.inline.p0.p0.i64"
+        call_llvm(builder, name, ir.VoidType(), target, source, size, is_volatile)
+
+    @intrinsic(emit)
+    def copy(target: Record, source: Record) -> None:
+        memory_of(target)[:] = memory_of(source)
+
+    return copy

@@ -1,0 +1,151 @@
+"""Loads compiled code into this process: from the cache, or from a process that compiles it."""
+
+import ctypes
+import hashlib
+import importlib
+import importlib.util
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+from llvmlite import binding as llvm
+
+from core.jit import cache
+from core.jit.functions import DECLARATIONS, Function
+from core.jit.records import Record, annotations_of, c_type
+from core.jit.target import OVERRUN_FLAG, TARGET
+
+ATTEMPTS = 3  # a compile that is killed is started again
+
+
+class CompileError(RuntimeError):
+    """The code could not be compiled. The message ends with the compiler's own words."""
+
+
+class Kernel:
+    """The exported functions of some modules, and all that they call.
+
+    Whatever compiled code reads, constants too, must be in the folder of one of the modules
+    or in `core`, because only an edit there causes a new compile.
+    """
+
+    def __init__(self, *modules: str) -> None:
+        self._modules = [importlib.import_module(name) for name in modules]
+        self.file = cache.cache_file(self._fingerprint())
+        self.error: CompileError | None = None
+        self._starting = threading.Lock()
+        self._has_started = False
+        self._finished = threading.Event()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._finished.is_set() and not self.error
+
+    def start(self) -> None:
+        """Load the code if it is cached. If not, have it compiled and loaded in the background."""
+        with self._starting:
+            if self._has_started:
+                return
+            self._has_started = True
+            if code := cache.read(self.file):
+                self._finish(lambda: code)
+            else:
+                self._finish_in_background()
+
+    def wait(self, seconds: float) -> bool:
+        """Wait at most this long. Is it over, either loaded or failed?"""
+        self.start()
+        return self._finished.wait(seconds)
+
+    def load(self) -> None:
+        """Return once the exported functions can be called."""
+        while not self.wait(0.1):  # an endless wait would shut out Ctrl-C on Windows
+            pass
+        if self.error:
+            raise self.error
+
+    def _fingerprint(self) -> str:
+        numba = importlib.util.find_spec("numba")
+        numba_version = Path(str(numba and numba.origin)).with_name("_version.py")
+        jit = Path(__file__).parent
+        folders = [jit, jit.parent, *(Path(str(module.__file__)).parent for module in self._modules)]
+        sources = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
+        names = [module.__name__ for module in self._modules]
+        digest = hashlib.sha256(repr((names, TARGET, llvmlite.__version__, sys.version)).encode())
+        for source in dict.fromkeys([numba_version, *sources]):
+            digest.update(source.name.encode() + source.read_bytes())
+        return digest.hexdigest()[:24]
+
+    def _finish(self, obtain_code: Callable[[], bytes]) -> None:
+        try:
+            self._link(obtain_code())
+        except Exception as error:  # whatever it is, those who wait must hear of it
+            self.error = CompileError(f"compiling failed: {error}")
+        self._finished.set()
+
+    def _finish_in_background(self) -> None:
+        launched = threading.Event()
+        compile_and_link = partial(self._finish, partial(self._compile, launched))
+        threading.Thread(target=compile_and_link, daemon=True).start()
+        launched.wait()  # from here on the compile goes on even if this process quits
+
+    def _compile(self, launched: threading.Event) -> bytes:
+        for _ in range(ATTEMPTS):
+            try:
+                compiler = self._start_compiler()
+            finally:
+                launched.set()
+            output, errors = compiler.communicate()
+            if code := cache.unseal(output, self.file):
+                return code
+            if b"Traceback" in errors:
+                break
+        raise RuntimeError(errors.decode(errors="replace").strip() or "its process was killed")
+
+    def _start_compiler(self) -> subprocess.Popen[bytes]:
+        """The process is on its own: it holds none of our pipes, and outlives us and Ctrl-C."""
+        root = str(Path(__file__).parents[2])
+        names = [module.__name__ for module in self._modules]
+        own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "core.jit.build", str(self.file), *names],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join([root, *sys.path])},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=own_group | getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+    def _link(self, code: bytes) -> None:
+        linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), TARGET.machine())
+        linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+        linker.finalize_object()
+        overrun = ctypes.c_int32.from_address(linker.get_global_value_address(OVERRUN_FLAG))
+        for declaration in list(DECLARATIONS.values()):
+            if declaration.exported and (address := linker.get_function_address(declaration.symbol)):
+                declaration.machine_code = _callable_at(address, declaration.function, overrun)
+        linker.detach()  # never freed: a thread may be running the code while Python exits
+
+
+def _callable_at(address: int, source: Function, overrun: ctypes.c_int32) -> Function:
+    kinds = {name: c_type(hint) for name, hint in annotations_of(source).items()}
+    result = kinds.pop("return")
+    passed = [ctypes.POINTER(kind) if issubclass(kind, Record) else kind for kind in kinds.values()]
+    function: Any = ctypes.CFUNCTYPE(result, *passed)(address)
+
+    def raise_on_overrun(value: Any, *call: Any) -> Any:
+        if overrun.value:
+            overrun.value = 0
+            raise IndexError(f"an index was out of range in a call of {source.__name__}")
+        return value
+
+    if TARGET.checks_bounds:
+        function.errcheck = raise_on_overrun
+    return function  # type: ignore[no-any-return]

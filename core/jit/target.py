@@ -1,0 +1,52 @@
+"""The processor to compile for, and the compile switches. They have numba's names."""
+
+import contextlib
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import binding as llvm
+
+SLOW_AT_PEXT = ("bdver", "znver1", "znver2")  # these have the instruction, in microcode
+
+
+@dataclass(frozen=True)
+class Target:
+    triple: str
+    processor: str
+    features: str
+    checks_bounds: bool
+
+    @property
+    def has_fast_pext(self) -> bool:
+        return "+bmi2" in self.features.split(",") and not self.processor.startswith(SLOW_AT_PEXT)
+
+    def machine(self) -> Any:
+        """LLVM's code generator, set up as numba sets it up on each system."""
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        target = llvm.Target.from_triple(self.triple)
+        relocation = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
+        return target.create_target_machine(
+            self.processor, self.features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
+        )
+
+
+def _chosen_target() -> Target:
+    processor, features = os.environ.get("NUMBA_CPU_NAME"), ""
+    if not processor:
+        processor = llvm.get_host_cpu_name()
+        with contextlib.suppress(RuntimeError):  # LLVM cannot list them on every system
+            features = llvm.get_host_cpu_features().flatten()
+    return Target(
+        llvm.get_process_triple(),
+        processor,
+        os.environ.get("NUMBA_CPU_FEATURES", features),
+        checks_bounds=os.environ.get("NUMBA_BOUNDSCHECK", "") not in ("", "0"),
+    )
+
+
+TARGET = _chosen_target()
+
+# With bounds checks on, an index out of range sets this variable and is taken for 0.
+OVERRUN_FLAG = "taipan.overrun"
