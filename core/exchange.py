@@ -3,8 +3,8 @@
 from core.attacks import bishop_attacks, rook_attacks
 from core.bitboards import (
     BLACK,
-    KING,
     KINDS,
+    KING,
     PAWN,
     WHITE,
     Kind,

@@ -1,1 +1,4 @@
-"""Evaluation: what a position is worth without searching it."""
+"""What a position is worth without looking ahead."""
+
+EVALUATIONS = ("material", "pst")  # the files in `parameters`, weakest first
+DEFAULT_EVALUATION = EVALUATIONS[-1]

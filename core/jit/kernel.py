@@ -74,7 +74,11 @@ class Kernel:
         numba = importlib.util.find_spec("numba")
         numba_version = Path(str(numba and numba.origin)).with_name("_version.py")
         jit = Path(__file__).parent
-        folders = [jit, jit.parent, *(Path(str(module.__file__)).parent for module in self._modules)]
+        folders = [
+            jit,
+            jit.parent,
+            *(Path(str(module.__file__)).parent for module in self._modules),
+        ]
         sources = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
         names = [module.__name__ for module in self._modules]
         digest = hashlib.sha256(repr((names, TARGET, llvmlite.__version__, sys.version)).encode())
@@ -129,7 +133,9 @@ class Kernel:
         linker.finalize_object()
         overrun = ctypes.c_int32.from_address(linker.get_global_value_address(OVERRUN_FLAG))
         for declaration in list(DECLARATIONS.values()):
-            if declaration.exported and (address := linker.get_function_address(declaration.symbol)):
+            if declaration.exported and (
+                address := linker.get_function_address(declaration.symbol)
+            ):
                 declaration.machine_code = _callable_at(address, declaration.function, overrun)
         linker.detach()  # never freed: a thread may be running the code while Python exits
 

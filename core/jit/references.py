@@ -61,7 +61,9 @@ def load(builder: Any, place: Reference, address: Any) -> Any:
         return _tagged(builder, place, pointer)
     size = ctypes.sizeof(place.stored)
     address = builder.bitcast(address, ir.IntType(8 * size).as_pointer())
-    read = builder.load_atomic(address, "monotonic", size) if place.shared else builder.load(address)
+    read = (
+        builder.load_atomic(address, "monotonic", size) if place.shared else builder.load(address)
+    )
     _tagged(builder, place, read)
     if place.stored is ctypes.c_bool:
         return builder.icmp_unsigned("!=", read, read.type(0))

@@ -1,0 +1,112 @@
+"""Iterative deepening: search to depth 1, then 2, and so on, each ordering the moves for the next.
+
+This is plain Python around the compiled search, which it calls a few times for each depth.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from core.jit.records import zero
+from core.moves import NO_MOVE, Move
+from core.position import Position, copy_position
+from core.zobrist import Key
+from engine.search.alphabeta import search_root
+from engine.search.scores import EXACT, INFINITE, UPPER_BOUND, Score, bound_of, is_decisive
+from engine.search.worker import Worker
+from eval.tables import table_sum
+
+FIRST_ASPIRATION_DEPTH = 4
+NO_NODE_LIMIT = 2**62
+NODES_FOR_FIRST_DEPTH = 3000  # searched whatever the limits, so that any move is a sane one
+
+
+class Variation(NamedTuple):
+    moves: tuple[Move, ...]
+    score: Score
+    bound: int
+    depth: int
+    deepest_ply: int
+
+
+def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None:
+    """Get a worker ready for a new search, without a limit on its nodes."""
+    root = worker.path[0]
+    copy_position(root.pos, pos)
+    root.tables = table_sum(worker.evaluator, pos)
+    root.reversible_plies = worker.game_plies = len(earlier_keys)
+    root.killer = NO_MOVE
+    for index, key in enumerate([*earlier_keys, pos.key]):
+        worker.keys[index] = key
+    worker.must_stop = worker.has_stopped = False
+    worker.nodes, worker.node_limit = 0, NO_NODE_LIMIT
+    zero(worker.root)
+
+
+def deepen(
+    worker: Worker, ranks: dict[Move, int], max_depth: int, line_count: int = 1
+) -> Iterator[list[Variation]]:
+    """Yield the best lines whenever more is known of them, until the worker is stopped.
+
+    `ranks` has the moves to choose from. One of a higher rank comes first, whatever its score.
+    Several lines are yielded only together, each exact and all of one depth.
+    """
+    line_count = min(line_count, len(ranks))
+    previous: list[Variation] = []
+    for depth in range(1, max_depth + 1):
+        worker.nodes_assured = NODES_FOR_FIRST_DEPTH * line_count if depth == 1 else 0
+        lines: list[Variation] = []
+        unlisted = dict(ranks)
+        while len(lines) < line_count and not worker.has_stopped:
+            if depth == 1 or line_count > 1:
+                _offer_best_ranked(worker, unlisted)
+            expected = next((line for line in previous if line.moves[0] in unlisted), None)
+            for line in aspire(worker, depth, expected):
+                if line.bound == EXACT:
+                    lines.append(line)
+                    del unlisted[line.moves[0]]
+                elif line_count == 1:
+                    yield [line]
+        if len(lines) == line_count or (lines and not previous):
+            previous = sorted(lines, key=lambda line: (-ranks[line.moves[0]], -line.score))
+            yield previous
+        if worker.has_stopped:
+            return
+
+
+def _offer_best_ranked(worker: Worker, ranks: dict[Move, int]) -> None:
+    best_rank, offered = max(ranks.values()), worker.root.moves
+    moves = [move for move, rank in ranks.items() if rank == best_rank]
+    offered.count = len(moves)
+    for index, move in enumerate(moves):
+        offered.moves[index] = move
+
+
+def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[Variation]:
+    """Search a narrow window around the expected score, and widen it until the score is inside.
+
+    Yields a bound for each miss and then the exact line. A search that is stopped still yields
+    the best of the root moves that it has finished.
+    """
+    root, margin = worker.path[0], worker.tunables.aspiration_window
+    alpha, beta = -INFINITE, INFINITE
+    if expected and depth >= FIRST_ASPIRATION_DEPTH and not is_decisive(expected.score):
+        alpha, beta = expected.score - margin, expected.score + margin
+    moves = expected.moves if expected else (NO_MOVE,)
+    worker.deepest_ply = 0
+    while True:
+        worker.root.first_move = moves[0]
+        score = search_root(worker, depth, alpha, beta)
+        if root.pv_length:
+            moves = tuple(root.pv[index] for index in range(root.pv_length))
+            score = worker.root.score
+        elif worker.has_stopped:
+            return
+        bound = bound_of(score, alpha, beta)
+        yield Variation(moves, score, bound, depth, worker.deepest_ply)
+        if bound == EXACT or worker.has_stopped:
+            return
+        margin += margin // 2
+        if bound == UPPER_BOUND:
+            alpha, beta = max(score - margin, -INFINITE), (alpha + beta + 1) // 2
+        else:
+            beta = min(score + margin, INFINITE)

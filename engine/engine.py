@@ -1,0 +1,182 @@
+"""The engine as one object: its settings, its memory, and the way from a position to a move."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import chess
+
+from core.errors import InputError
+from core.fen import require_playable
+from core.jit.records import zero
+from core.zobrist import random_key
+from engine.book import Book
+from engine.clock import Budget, allocate
+from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
+from engine.hash_memory import HashMemory
+from engine.kernel import KERNEL
+from engine.limits import Limits
+from engine.reference.stand_in import stand_in
+from engine.reports import Report
+from engine.root import Root
+from engine.search.scores import DRAW, MATE
+from engine.search.tunables import default_tunables
+from engine.search.worker import Worker
+from engine.signals import OnProgress, Signals
+from engine.tablebases import Tablebases
+from engine.thinking import Thinking
+from eval import DEFAULT_EVALUATION
+from eval.breakdown import set_weights
+from eval.parameter_file import Parameters, load_parameters
+
+EXHAUSTIVE_SALT = random_key("exhaustive search")
+
+
+class Engine:
+    """Runs one search at a time. Settings may be changed between searches.
+
+    The first engine on a machine starts a compile. A search under a time limit does not wait
+    for it, but plays a weak move and says so; `wait_until_compiled` avoids that.
+    """
+
+    def __init__(
+        self,
+        *,
+        hash_mb: int = HASH_MB,
+        threads: int = 1,
+        evaluation: str | Path = DEFAULT_EVALUATION,
+    ) -> None:
+        KERNEL.start()
+        self.threads = threads
+        self.multipv = 1
+        self.move_overhead_ms = MOVE_OVERHEAD_MS
+        self.book_depth = BOOK_DEPTH  # the last move number at which the book is used
+        self.tunables = default_tunables()
+        self._book: Book | None = None
+        self._tablebases: Tablebases | None = None
+        self._memory = HashMemory(hash_mb)
+        self._workers: list[Worker] = []
+        self.parameters = load_parameters(evaluation)
+        self._default_wdl = self.parameters.wdl or load_parameters(DEFAULT_EVALUATION).wdl
+
+    def wait_until_compiled(self) -> None:
+        KERNEL.load()
+
+    def set_hash(self, megabytes: int) -> None:
+        if megabytes != self._memory.megabytes:
+            self._memory = HashMemory(megabytes)
+
+    def set_evaluation(self, evaluation: str | Path | Parameters) -> None:
+        """By name, or from a parameter file."""
+        if not isinstance(evaluation, Parameters):
+            evaluation = load_parameters(evaluation)
+        if evaluation != self.parameters:
+            self.parameters, self._workers = evaluation, []
+            self._memory.clear()
+
+    def set_book(self, path: str | Path | None) -> None:
+        self._book = Book(Path(path)) if path else None
+
+    def set_tablebases(self, folders: str | Path | None) -> list[str]:
+        """Folders are separated as in the system's PATH. Returns what is wrong with some."""
+        self._tablebases = Tablebases(str(folders)) if folders else None
+        return self._tablebases.problems if self._tablebases else []
+
+    def new_game(self) -> None:
+        """Forget all earlier searches. With one thread, the same search then gives the same."""
+        self._memory.clear()
+        for worker in self._workers:
+            zero(worker.history)
+            zero(worker.path)
+
+    def search(
+        self,
+        board: chess.Board,
+        limits: Limits,
+        on_progress: OnProgress | None = None,
+        signals: Signals | None = None,
+        *,
+        use_book: bool = True,
+    ) -> Report:
+        """Search a position, with the game that led to it. The board is left as it is.
+
+        `on_progress` is called on the caller's thread, last of all with the result.
+        """
+        require_playable(board)
+        signals, tell = signals or Signals(), on_progress or (lambda report: None)
+        assert self._default_wdl
+        root = Root(
+            board,
+            dict.fromkeys(allowed_moves(board, limits), 0),
+            self.parameters.wdl or self._default_wdl,
+        )
+        budget = allocate(limits, self.move_overhead_ms)
+        if not root.ranks:
+            result = Report(lines=(root.line([], -MATE if board.is_check() else DRAW, 0, 0),))
+        elif use_book and (move := self._book_move(board, limits, tell)):
+            root.ranks = {move: 0}
+            result = self._think(root, replace(limits, depth=2), budget, signals, lambda _: None)
+            result = replace(result, note="book move")
+        else:
+            self._consult_tablebases(root, limits, budget, signals, tell)
+            result = self._think(root, limits, budget, signals, tell)
+        tell(result)
+        signals.hold_move(limits)
+        return result
+
+    def _book_move(self, board: chess.Board, limits: Limits, tell: OnProgress) -> chess.Move | None:
+        is_analysis = limits.infinite or limits.moves or limits.mate is not None or self.multipv > 1
+        if not self._book or is_analysis or board.fullmove_number > self.book_depth:
+            return None
+        try:
+            return self._book.choose(board)
+        except InputError as error:
+            tell(Report(note=str(error)))
+            return None
+
+    def _consult_tablebases(
+        self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
+    ) -> None:
+        # The quickest way to a capture is often not the quickest mate.
+        if self._tablebases and self._tablebases.covers(root.board) and limits.mate is None:
+            try:
+                self._tablebases.rank(root, lambda: signals.time_left(limits, budget) > 0)
+            except InputError as error:
+                tell(Report(note=str(error)))
+
+    def _think(
+        self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
+    ) -> Report:
+        if not KERNEL.is_loaded and (
+            result := stand_in(root, self.parameters, limits, budget, signals)
+        ):
+            return result
+        workers = self.ready_workers(is_selective=not limits.is_exhaustive)
+        return Thinking(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
+
+    def ready_workers(self, is_selective: bool = True) -> list[Worker]:
+        """One for each thread, set for a new search. More than cores would only queue up."""
+        count = max(1, min(self.threads, usable_cores()))
+        del self._workers[count:]
+        while len(self._workers) < count:
+            self._workers.append(Worker())
+            set_weights(self._workers[-1].evaluator, self.parameters)
+        self._memory.begin_search()
+        for worker in self._workers:
+            self._memory.lend_to(worker.table)
+            worker.table.salt = 0 if is_selective else EXHAUSTIVE_SALT
+            worker.tunables = self.tunables
+            worker.is_selective, worker.has_quiescence = is_selective, True
+        return self._workers
+
+
+def allowed_moves(board: chess.Board, limits: Limits) -> list[chess.Move]:
+    """If none of the moves asked for is legal, all are allowed."""
+    asked = [board.parse_uci(move.uci()) for move in limits.moves if move and board.is_legal(move)]
+    return asked or list(board.legal_moves)
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,66 @@
+"""The memory of the transposition table."""
+
+import contextlib
+import ctypes
+import mmap
+import sys
+from pathlib import Path
+
+import psutil
+
+from core.errors import InputError
+from core.jit.records import size_of, zero
+from engine.search.table import AGES, Bucket, Table
+
+MEGABYTE = 1 << 20
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+class HashMemory:
+    """It goes back to the system when this object is dropped."""
+
+    def __init__(self, megabytes: int) -> None:
+        self.megabytes = megabytes
+        size = megabytes * MEGABYTE
+        try:
+            if megabytes < 1 or size > available_memory():
+                raise MemoryError
+            self._buckets = (Bucket * (size // size_of(Bucket))).from_buffer(_pages(size))  # type: ignore[operator]
+        except (OSError, MemoryError, OverflowError):
+            raise InputError(f"cannot have {megabytes} MB of memory for the hash table") from None
+        self._age, self._is_empty = 0, True
+        zero(self._buckets)  # claims the pages now, and not on the clock
+
+    def clear(self) -> None:
+        if not self._is_empty:
+            zero(self._buckets)
+        self._age, self._is_empty = 0, True
+
+    def begin_search(self) -> None:
+        self._age, self._is_empty = (self._age + 1) % AGES, False
+
+    def lend_to(self, table: Table) -> None:
+        """The table is valid only while this object lives."""
+        first = ctypes.addressof(self._buckets)
+        table.buckets = ctypes.cast(first, ctypes.POINTER(Bucket))  # type: ignore[type-var]
+        table.bucket_count, table.age = len(self._buckets), self._age
+
+
+def _pages(size: int) -> mmap.mmap:
+    if sys.platform != "linux":
+        return mmap.mmap(-1, size)
+    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with contextlib.suppress(OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)  # spares each probe a look-up in the page tables
+    return pages
+
+
+def available_memory() -> int:
+    """A system promises more than it has, and kills the process that takes it at its word."""
+    available = psutil.virtual_memory().available
+    for limit in CONTAINER_LIMITS:
+        with contextlib.suppress(OSError, ValueError):
+            available = min(
+                available, int(Path(limit).read_text()) - psutil.Process().memory_info().rss
+            )
+    return available

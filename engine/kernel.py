@@ -1,0 +1,7 @@
+"""The engine's compiled code."""
+
+from core.jit.kernel import Kernel
+
+KERNEL = Kernel(
+    "core.convert", "core.perft", "eval.evaluate", "eval.tables", "engine.search.alphabeta"
+)

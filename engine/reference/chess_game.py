@@ -1,0 +1,59 @@
+"""Chess as a `Game`, on python-chess. White is MAX."""
+
+from collections.abc import Callable, Sequence
+
+import chess
+
+from engine.search.scores import DRAW, MATE
+
+Evaluate = Callable[[chess.Board], int]  # in centipawns for White
+
+
+class ChessGame:
+    """Draws and mates are scored as the compiled search scores them."""
+
+    def __init__(self, board: chess.Board, evaluate: Evaluate, is_ordered: bool = False) -> None:
+        self.board = board.copy(stack=min(board.halfmove_clock, 100))
+        self._evaluate, self._is_ordered = evaluate, is_ordered
+        self.ply = 0
+
+    def moves(self) -> Sequence[chess.Move]:
+        if self._is_drawn_by_rule():
+            return []
+        moves = list(self.board.legal_moves)
+        return sorted(moves, key=self._promise, reverse=True) if self._is_ordered else moves
+
+    def play(self, move: chess.Move) -> None:
+        self.board.push(move)
+        self.ply += 1
+
+    def undo(self) -> None:
+        self.board.pop()
+        self.ply -= 1
+
+    def is_max_to_move(self) -> bool:
+        return self.board.turn == chess.WHITE
+
+    def value(self) -> float:
+        if self.board.is_checkmate():  # a quicker mate is worth more
+            return self.ply - MATE if self.is_max_to_move() else MATE - self.ply
+        if self._is_drawn_by_rule() or self.board.is_stalemate():
+            return DRAW
+        return self._evaluate(self.board)
+
+    def _is_drawn_by_rule(self) -> bool:
+        """Never at the root, where a move is wanted whatever has gone before."""
+        board = self.board
+        if self.ply == 0:
+            return False
+        if board.halfmove_clock >= 100 or board.is_insufficient_material():
+            return True
+        if board.halfmove_clock < 4 or not board.is_repetition(2):
+            return False
+        return board.is_repetition(3) or board.copy(stack=self.ply - 1).is_repetition(2)
+
+    def _promise(self, move: chess.Move) -> tuple[int, int]:
+        """Promotions and captures first: the biggest victim, by the smallest attacker."""
+        victim = self.board.piece_type_at(move.to_square) or chess.PAWN
+        gain = (victim if self.board.is_capture(move) else 0) + (move.promotion or 0)
+        return gain, -(self.board.piece_type_at(move.from_square) or 0)

@@ -1,0 +1,74 @@
+"""Minimax, and alpha-beta, for any game in which two players take turns.
+
+One player, MAX, wants the value high. The other, MIN, wants it low.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+Move = TypeVar("Move")
+
+
+class Game(Protocol[Move]):
+    """A game at some point in its course."""
+
+    def moves(self) -> Sequence[Move]:
+        """Those that can be played now, in the order to try them. None once the game is over."""
+
+    def play(self, move: Move) -> None: ...
+
+    def undo(self) -> None: ...
+
+    def is_max_to_move(self) -> bool: ...
+
+    def value(self) -> float:
+        """For MAX: the result if the game is over, and otherwise a guess."""
+
+
+class Outcome(NamedTuple, Generic[Move]):
+    value: float
+    line: tuple[Move, ...]  # the play that leads to it
+
+
+def minimax(game: Game[Move], depth: int) -> Outcome[Move]:
+    """Try every move, and take the one that is best for the player whose turn it is."""
+    moves = game.moves() if depth > 0 else ()
+    if not moves:
+        return Outcome(game.value(), ())
+    outcomes = []
+    for move in moves:
+        game.play(move)
+        reply = minimax(game, depth - 1)
+        game.undo()
+        outcomes.append(Outcome(reply.value, (move, *reply.line)))
+    choose = max if game.is_max_to_move() else min
+    return choose(outcomes, key=lambda outcome: outcome.value)
+
+
+def alpha_beta(
+    game: Game[Move], depth: int, alpha: float = -math.inf, beta: float = math.inf
+) -> Outcome[Move]:
+    """Minimax's answer, without the moves that cannot change it.
+
+    By choosing otherwise further up, MAX can be sure of `alpha` and MIN of `beta`. Once the two
+    meet, one of the players will not let the game come here, and the other moves do not matter.
+    A value outside the window is therefore only a bound.
+    """
+    moves = game.moves() if depth > 0 else ()
+    if not moves:
+        return Outcome(game.value(), ())
+    is_max, outcomes = game.is_max_to_move(), []
+    for move in moves:
+        game.play(move)
+        reply = alpha_beta(game, depth - 1, alpha, beta)
+        game.undo()
+        outcomes.append(Outcome(reply.value, (move, *reply.line)))
+        if is_max:
+            alpha = max(alpha, reply.value)
+        else:
+            beta = min(beta, reply.value)
+        if alpha >= beta:
+            break
+    choose = max if is_max else min
+    return choose(outcomes, key=lambda outcome: outcome.value)

@@ -1,0 +1,78 @@
+"""The reference searcher plays while the compiled one is not there yet."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import chess
+
+from engine.clock import Budget
+from engine.kernel import KERNEL
+from engine.limits import Limits
+from engine.reference.chess_game import ChessGame
+from engine.reference.minimax import Outcome, alpha_beta
+from engine.reports import Report
+from engine.root import Root
+from engine.search.scores import DRAW
+from engine.signals import Signals
+from eval.parameter_file import Parameters
+from eval.plain import plain_score
+
+DEPTHS = (1, 2)  # an odd depth would take any defended pawn with its last move
+SECONDS_BETWEEN_LOOKS = 0.005
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+class HurriedGame(ChessGame):
+    """Keeps to the root's best-ranked moves, and gives up when it is told to."""
+
+    def __init__(self, root: Root, parameters: Parameters, must_stop: Callable[[], bool]) -> None:
+        super().__init__(root.board, partial(plain_score, parameters), is_ordered=True)
+        self._ranks, self._must_stop = root.ranks, must_stop
+        self.nodes = 0
+
+    def moves(self) -> Sequence[chess.Move]:
+        if self.ply > 0:
+            return super().moves()
+        best_rank = max(self._ranks.values())
+        return [move for move in super().moves() if self._ranks.get(move) == best_rank]
+
+    def play(self, move: chess.Move) -> None:
+        if self.nodes >= len(self._ranks) and self._must_stop():  # depth 1 is always finished
+            raise OutOfTimeError
+        self.nodes += 1
+        super().play(move)
+
+
+def stand_in(
+    root: Root, parameters: Parameters, limits: Limits, budget: Budget, signals: Signals
+) -> Report | None:
+    """Wait for the compiled code as long as the move may take. None if it came in time."""
+    wait = budget.soft if budget.soft < budget.hard else 0.8 * budget.hard  # the machine is busy
+
+    def must_stop() -> bool:
+        return signals.time_left(limits, Budget(hard=wait)) <= 0
+
+    game = HurriedGame(root, parameters, must_stop)
+    found: Outcome[chess.Move] = Outcome(DRAW, ())
+    reached = 0
+    with contextlib.suppress(OutOfTimeError):
+        for depth in DEPTHS:
+            found, reached = alpha_beta(game, depth), depth
+
+    while not must_stop() and not KERNEL.wait(SECONDS_BETWEEN_LOOKS):
+        pass
+    if KERNEL.is_loaded and not must_stop():
+        return None
+    score = round(found.value if root.board.turn == chess.WHITE else -found.value)
+    cause = KERNEL.error or "Taipan is still compiling, which it does once"
+    return Report(
+        lines=(root.line(found.line, score, reached, reached),),
+        depth=reached,
+        nodes=game.nodes,
+        seconds=signals.elapsed(),
+        note=f"{cause}; this move is from the plain reference searcher",
+    )

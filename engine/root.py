@@ -1,0 +1,54 @@
+"""The position to search, with the moves to choose from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import chess
+
+from engine.reports import Line
+from engine.search.scores import EXACT, LOWER_BOUND, UPPER_BOUND, Score, moves_to_mate
+from eval.wdl import CERTAIN_DRAW, CERTAIN_LOSS, CERTAIN_WIN, WdlModel, material_on
+
+TABLEBASE_WIN = 20_000  # in centipawns
+CERTAIN = {1: CERTAIN_WIN, 0: CERTAIN_DRAW, -1: CERTAIN_LOSS}
+BOUND_NAMES: dict[int, Literal["lower", "upper"]] = {LOWER_BOUND: "lower", UPPER_BOUND: "upper"}
+
+
+@dataclass
+class Root:
+    board: chess.Board
+    ranks: dict[chess.Move, int]  # the search chooses only among those of the highest rank
+    wdl_model: WdlModel
+    outcomes: dict[chess.Move, int] = field(default_factory=dict)  # 1, 0 or -1, from tablebases
+
+    @property
+    def tablebase_hits(self) -> int:
+        return len(self.outcomes)
+
+    def line(
+        self,
+        moves: Sequence[chess.Move],
+        score: Score,
+        depth: int,
+        selective_depth: int,
+        bound: int = EXACT,
+    ) -> Line:
+        """A search's line as users see it. Tablebases know better than any score but a mate."""
+        mate = moves_to_mate(score)
+        outcome = self.outcomes.get(moves[0]) if moves else 0
+        if mate is not None:
+            wdl = CERTAIN_WIN if mate > 0 else CERTAIN_LOSS
+        elif outcome is not None:
+            score, wdl, bound = outcome * TABLEBASE_WIN, CERTAIN[outcome], EXACT
+        else:
+            wdl = self.wdl_model.chances(score, material_on(self.board))
+        return Line(
+            moves=tuple(moves),
+            depth=depth,
+            selective_depth=max(selective_depth, len(moves)),
+            centipawns=score if mate is None else None,
+            mate=mate,
+            wdl=wdl,
+            bound=BOUND_NAMES.get(bound),
+        )

@@ -1,0 +1,1 @@
+"""The compiled search: one thread, one depth. `engine.deepening` drives it."""

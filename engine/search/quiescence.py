@@ -1,0 +1,70 @@
+"""Quiescence search: at the horizon, play out the captures before trusting a static score."""
+
+from core.jit.functions import compiled, inline
+from core.moves import NO_MOVE
+from core.position import in_check
+from engine.search.endings import entry_settles, score_by_rule
+from engine.search.ordering import next_move, start_picking
+from engine.search.scores import DRAW, NO_SCORE, Score, bound_of, is_mated, mated_at
+from engine.search.table import (
+    NO_ENTRY,
+    Entry,
+    entry_move,
+    entry_score,
+    entry_static_score,
+    new_entry,
+    probe,
+    store,
+)
+from engine.search.worker import Node, Worker, extend_pv, play, should_stop, static_score_of
+
+
+@compiled
+def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
+    """Like `search`, but over the captures only, or over all answers to a check."""
+    node, is_pv = worker.path[ply], beta - alpha > 1
+    if should_stop(worker):
+        return DRAW
+    score = score_by_rule(worker, ply, alpha, beta)
+    if score != NO_SCORE:
+        return score
+
+    entry = probe(worker.table, node.pos.key)
+    if not is_pv and entry_settles(worker, ply, entry, 0, beta):
+        return entry_score(entry, ply)
+
+    # Standing pat: nobody has to capture, so the static score is there to be had.
+    set_static_score(worker, node, entry)
+    best_score = mated_at(ply) if in_check(node.pos) else node.static_score
+    if best_score >= beta:
+        return best_score
+
+    best_move = NO_MOVE
+    start_picking(node, entry_move(entry), in_check(node.pos))
+    while move := next_move(worker, ply):
+        play(worker, ply, move)
+        score = -quiesce(worker, ply + 1, -beta, -max(alpha, best_score))
+        if worker.has_stopped:
+            return DRAW
+        if score > best_score:
+            best_score = score
+            if score > alpha:
+                best_move = move
+                if is_pv:
+                    extend_pv(node, move, worker.path[ply + 1])
+                if score >= beta:
+                    break
+        if worker.is_selective and not is_mated(best_score):
+            node.picker.wants_quiets = False  # one way out of a check is enough
+
+    bound = bound_of(best_score, alpha, beta)
+    entry = new_entry(best_move, best_score, node.static_score, 0, bound, ply)
+    store(worker.table, node.pos.key, entry)
+    return best_score
+
+
+@inline
+def set_static_score(worker: Worker, node: Node, entry: Entry) -> None:
+    node.static_score = (
+        static_score_of(worker, node) if entry == NO_ENTRY else entry_static_score(entry)
+    )

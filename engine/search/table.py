@@ -1,0 +1,148 @@
+"""The transposition table: what earlier searches found out about a position, by its key.
+
+Threads share it without locks. An entry is one 64-bit word, and its check word mixes the key
+with the entry. If two threads' writes interleave, the two no longer agree and it is a miss.
+"""
+
+from typing import Annotated
+
+from core.jit.functions import exported, inline
+from core.jit.intrinsics import multiply_high, prefetch
+from core.jit.records import SHARED, Array, Pointer, Record, UInt32
+from core.moves import NO_MOVE, Move
+from core.zobrist import Key
+from engine.search.scores import EXACT, Score, is_mated, is_mating
+
+# From the lowest bit up: move (16 bits), score (16), static score (16), depth (8), bound (2)
+# and age (5).
+Entry = int
+
+NO_ENTRY = 0
+SLOTS = 5
+AGES = 32
+SCORE_OFFSET = 1 << 15
+BUCKETS_SAMPLED = 200
+
+
+class Bucket(Record):
+    """64 bytes, which the processor fetches at once."""
+
+    entries: Annotated[Array[Entry], SLOTS, SHARED]
+    checks: Annotated[Array[UInt32], SLOTS, SHARED]
+
+
+class Table(Record):
+    buckets: Pointer[Bucket]
+    bucket_count: int
+    age: int  # of the present search
+    salt: Key  # keeps apart the entries of searches that must not trust each other
+
+
+@inline
+def entry_move(entry: Entry) -> Move:
+    """It may be illegal here, as two positions can share a check word."""
+    return entry & 0xFFFF
+
+
+@inline
+def entry_score(entry: Entry, ply: int) -> Score:
+    return shift_mate((entry >> 16 & 0xFFFF) - SCORE_OFFSET, -ply)
+
+
+@inline
+def entry_static_score(entry: Entry) -> Score:
+    return (entry >> 32 & 0xFFFF) - SCORE_OFFSET
+
+
+@inline
+def entry_depth(entry: Entry) -> int:
+    return entry >> 48 & 0xFF
+
+
+@inline
+def entry_bound(entry: Entry) -> int:
+    return entry >> 56 & 3
+
+
+@inline
+def searches_ago(table: Table, entry: Entry) -> int:
+    return (table.age - (entry >> 58)) % AGES
+
+
+@inline
+def shift_mate(score: Score, plies: int) -> Score:
+    """The search counts a mate's distance from the root, and an entry from its own position."""
+    if is_mating(score):
+        return score + plies
+    return score - plies if is_mated(score) else score
+
+
+@inline
+def new_entry(move: Move, score: Score, static: Score, depth: int, bound: int, ply: int) -> Entry:
+    scores = shift_mate(score, ply) + SCORE_OFFSET | (static + SCORE_OFFSET) << 16
+    return move | scores << 16 | depth << 48 | bound << 56
+
+
+@inline
+def bucket_for(table: Table, key: Key) -> Bucket:
+    return table.buckets[multiply_high(key, table.bucket_count)]
+
+
+@inline
+def check_word(table: Table, key: Key, entry: Entry) -> int:
+    return (key ^ table.salt ^ entry ^ entry >> 32) & 0xFFFF_FFFF
+
+
+@inline
+def prefetch_entry(table: Table, key: Key) -> None:
+    prefetch(bucket_for(table, key))
+
+
+@exported
+def probe(table: Table, key: Key) -> Entry:
+    bucket = bucket_for(table, key)
+    found = NO_ENTRY
+    for slot in range(SLOTS):
+        entry = bucket.entries[slot]
+        if bucket.checks[slot] == check_word(table, key, entry):
+            found = entry
+    return found
+
+
+@exported
+def store(table: Table, key: Key, entry: Entry) -> None:
+    """Take the position's own slot, or else the one whose loss matters least."""
+    bucket = bucket_for(table, key)
+    victim, least_worth = 0, 1 << 16
+    for slot in range(SLOTS):
+        old = bucket.entries[slot]
+        if bucket.checks[slot] == check_word(table, key, old):
+            if is_worth_more(table, old, entry):
+                return
+            if entry_move(entry) == NO_MOVE:
+                entry |= entry_move(old)
+            victim = slot
+            break
+        worth = -(1 << 16) if old == NO_ENTRY else entry_depth(old) - 4 * searches_ago(table, old)
+        if worth < least_worth:
+            victim, least_worth = slot, worth
+    entry |= table.age << 58
+    bucket.entries[victim] = entry
+    bucket.checks[victim] = check_word(table, key, entry)
+
+
+@inline
+def is_worth_more(table: Table, old: Entry, new: Entry) -> bool:
+    is_much_deeper = entry_depth(old) >= entry_depth(new) + 4
+    return is_much_deeper and entry_bound(new) != EXACT and searches_ago(table, old) == 0
+
+
+@exported
+def permille_full(table: Table) -> int:
+    """How much of the table the present search has written, from a sample."""
+    used = 0
+    for index in range(BUCKETS_SAMPLED):
+        for slot in range(SLOTS):
+            entry = table.buckets[index].entries[slot]
+            used += entry != NO_ENTRY and searches_ago(table, entry) == 0
+    return used * 1000 // (BUCKETS_SAMPLED * SLOTS)

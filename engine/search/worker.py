@@ -1,0 +1,129 @@
+"""All that one search thread owns, and how it steps from a node to the next."""
+
+from typing import Annotated
+
+from core.convert import PLIES_THAT_CAN_REPEAT
+from core.jit.functions import inline
+from core.jit.records import SHARED, Array, Int16, Int32, Record
+from core.make_move import likely_key_after, make_move, pass_turn
+from core.moves import MAX_MOVES, NO_MOVE, Move, MoveList
+from core.position import Position
+from core.zobrist import Key
+from engine.search.scores import MAX_PLY, Score
+from engine.search.table import Table, prefetch_entry
+from engine.search.tunables import Tunables
+from eval.evaluate import evaluate
+from eval.evaluator import Evaluator, Pair
+from eval.tables import table_change
+
+
+class Picker(Record):
+    """How far a node has come in handing out its moves; see `ordering`."""
+
+    stage: int
+    hash_move: Move
+    wants_quiets: bool
+    wants_bad_noisy: bool
+    next: int
+    bad_noisy_count: int  # they are put aside at the front of the list
+    list: MoveList
+    priorities: Annotated[Array[Int32], MAX_MOVES]
+
+
+class Node(Record):
+    """A position on the path from the root."""
+
+    pos: Position
+    tables: Pair  # its material and piece-square sum
+    static_score: Score
+    reversible_plies: int  # how far back a repetition may lie
+    last_move: Move  # that led here; none after a null move
+    killer: Move  # the quiet move that last refuted a sibling
+    pv_length: int
+    picker: Picker
+    failed_moves: MoveList
+    pv: Annotated[Array[Move], MAX_PLY]  # the principal variation: best play from here
+
+
+class History(Record):
+    """How well moves have done so far; see `history`."""
+
+    quiet: Annotated[Array[Array[Int16]], 2, 4096]  # by side and path
+
+
+class Root(Record):
+    moves: MoveList  # those that may be played
+    first_move: Move  # is tried first
+    score: Score  # of the node's `pv`, if that is not empty
+    move_number: Annotated[int, SHARED]  # of the move that is being searched
+    move: Annotated[Move, SHARED]
+
+
+class Worker(Record):
+    must_stop: Annotated[bool, SHARED]  # set by another thread
+    has_stopped: bool  # from then on, scores mean nothing
+    is_selective: bool  # if not, every move is searched to the full depth
+    has_quiescence: bool  # if not, the static score stands at the horizon
+    nodes: int
+    node_limit: int
+    nodes_assured: int  # no stop comes before this many
+    deepest_ply: int
+    game_plies: int  # the number of `keys` before the root's
+    table: Table
+    tunables: Tunables
+    root: Root
+    keys: Annotated[Array[Key], PLIES_THAT_CAN_REPEAT + MAX_PLY + 1]
+    path: Annotated[Array[Node], MAX_PLY + 1]  # by ply
+    history: History
+    evaluator: Evaluator
+
+
+@inline
+def play(worker: Worker, ply: int, move: Move) -> None:
+    """Set up the node at the next ply."""
+    node, child = worker.path[ply], worker.path[ply + 1]
+    prefetch_entry(worker.table, likely_key_after(node.pos, move))
+    child.tables = node.tables + table_change(worker.evaluator, node.pos, move)
+    make_move(node.pos, move, child.pos)
+    child.reversible_plies = min(node.reversible_plies + 1, child.pos.halfmove_clock)
+    arrive(worker, ply + 1, move)
+
+
+@inline
+def play_null_move(worker: Worker, ply: int) -> None:
+    node, child = worker.path[ply], worker.path[ply + 1]
+    pass_turn(node.pos, child.pos)
+    prefetch_entry(worker.table, child.pos.key)
+    child.tables = node.tables
+    child.reversible_plies = 0
+    arrive(worker, ply + 1, NO_MOVE)
+
+
+@inline
+def arrive(worker: Worker, ply: int, move: Move) -> None:
+    node = worker.path[ply]
+    node.last_move = move
+    node.pv_length = 0
+    worker.keys[worker.game_plies + ply] = node.pos.key
+    worker.nodes += 1
+    worker.deepest_ply = max(worker.deepest_ply, ply)
+
+
+@inline
+def should_stop(worker: Worker) -> bool:
+    if worker.must_stop or worker.nodes >= worker.node_limit:
+        worker.has_stopped = worker.nodes >= worker.nodes_assured
+    return worker.has_stopped
+
+
+@inline
+def static_score_of(worker: Worker, node: Node) -> Score:
+    return evaluate(worker.evaluator, node.pos, node.tables)
+
+
+@inline
+def extend_pv(node: Node, move: Move, child: Node) -> None:
+    node.pv[0] = move
+    for index in range(child.pv_length):
+        node.pv[index + 1] = child.pv[index]
+    node.pv_length = child.pv_length + 1

@@ -1,0 +1,161 @@
+"""One run of the compiled search: its threads, and the thread that watches the clock.
+
+Lazy SMP: all threads search the same position and share only the hash table. What one has
+stored makes the others skip ahead, so they drift apart and help each other. The first thread's
+result is the one that is played.
+"""
+
+import math
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import chess
+
+from core.convert import earlier_keys, from_chess_move, position_of, to_chess_move
+from engine.clock import Budget
+from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
+from engine.limits import Limits
+from engine.reports import Report
+from engine.root import Root
+from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, moves_to_mate
+from engine.search.table import permille_full
+from engine.search.worker import Worker
+from engine.signals import OnProgress, Signals
+
+SECONDS_BETWEEN_PROGRESS = 1.0
+SECONDS_BEFORE_BOUNDS = 1.0  # earlier ones would flash past unread
+
+
+@dataclass
+class Thinking:
+    workers: Sequence[Worker]
+    root: Root
+    limits: Limits
+    budget: Budget
+    signals: Signals
+    line_count: int
+
+    def __post_init__(self) -> None:
+        pos, keys = position_of(self.root.board), earlier_keys(self.root.board)
+        self._ranks = {from_chess_move(pos, move): rank for move, rank in self.root.ranks.items()}
+        for worker in self.workers:
+            set_root(worker, pos, keys)
+            if self.limits.nodes is not None:
+                worker.node_limit = max(
+                    1, min(self.limits.nodes, NO_NODE_LIMIT) // len(self.workers)
+                )
+        # All there is to say if even the first depth is cut short.
+        self._best = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
+        self._depth = 1
+        self._has_thought_enough = self._is_finished = False
+        self._error: Exception | None = None
+
+    def run(self, on_progress: OnProgress) -> Report:
+        """`on_progress` is called on this thread."""
+        threads = [threading.Thread(target=self._lead, daemon=True)]
+        threads += [
+            threading.Thread(target=self._help, args=[helper], daemon=True)
+            for helper in self.workers[1:]
+        ]
+        started = []
+        try:
+            for thread in threads:
+                thread.start()
+                started.append(thread)
+            self._watch(on_progress)
+        finally:
+            self._stop_workers()
+            for thread in started:
+                thread.join()
+        if self._error:
+            raise self._error
+        return self._report(self._best)
+
+    def _watch(self, on_progress: OnProgress) -> None:
+        signals = self.signals
+        progress_due = signals.elapsed() + SECONDS_BETWEEN_PROGRESS
+        while not (self._is_finished and signals.inbox.empty()):
+            time_left = signals.time_left(self.limits, self.budget)
+            if time_left <= 0 or (
+                self._has_thought_enough and not signals.is_pondering(self.limits)
+            ):
+                self._stop_workers()
+                time_left = math.inf
+            if report := signals.receive(min(time_left, progress_due - signals.elapsed())):
+                on_progress(report)
+            elif signals.elapsed() >= progress_due:
+                progress_due = signals.elapsed() + SECONDS_BETWEEN_PROGRESS
+                on_progress(self._progress())
+
+    def _stop_workers(self) -> None:
+        for worker in self.workers:
+            worker.must_stop = True
+
+    def _lead(self) -> None:
+        try:
+            for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
+                self._best, best = lines, lines[0]
+                self._depth = best.depth + (best.bound == EXACT)
+                if best.bound == EXACT and self._is_enough(best):
+                    self._has_thought_enough = True
+                    if not self.signals.is_pondering(self.limits):
+                        break
+                is_worth_telling = (
+                    best.bound == EXACT or self.signals.elapsed() > SECONDS_BEFORE_BOUNDS
+                )
+                if is_worth_telling and not self.workers[0].has_stopped:
+                    self.signals.inbox.put(self._report(lines))
+        except Exception as error:  # raised again on the caller's thread
+            self._error = error
+        finally:
+            self._is_finished = True
+            self.signals.inbox.put(None)
+
+    def _help(self, worker: Worker) -> None:
+        for _ in deepen(worker, self._ranks, MAX_DEPTH):
+            pass
+
+    def _max_depth(self) -> int:
+        depth = MAX_DEPTH if self.limits.depth is None else self.limits.depth
+        if self.limits.mate is not None and self.limits.is_exhaustive:
+            depth = min(depth, 2 * self.limits.mate - 1)
+        return max(1, min(depth, MAX_DEPTH))
+
+    def _is_enough(self, best: Variation) -> bool:
+        mate = moves_to_mate(best.score)
+        if self.limits.mate is not None and mate is not None and 0 < mate <= self.limits.mate:
+            return True
+        is_forced = len(self._ranks) == 1 and self.budget.soft < self.budget.hard and best.depth > 3
+        return (
+            is_forced
+            or best.depth >= self._max_depth()
+            or self.signals.elapsed() >= self.budget.soft
+        )
+
+    def _report(self, lines: Sequence[Variation]) -> Report:
+        return Report(
+            lines=tuple(
+                self.root.line(
+                    [self._chess_move(move) for move in line.moves],
+                    line.score,
+                    line.depth,
+                    line.deepest_ply,
+                    line.bound,
+                )
+                for line in lines
+            ),
+            depth=lines[0].depth if lines else self._depth,
+            nodes=sum(worker.nodes for worker in self.workers),
+            seconds=self.signals.elapsed(),
+            hashfull=permille_full(self.workers[0].table),
+            tablebase_hits=self.root.tablebase_hits,
+        )
+
+    def _progress(self) -> Report:
+        root = self.workers[0].root
+        current = self._chess_move(root.move) if root.move else None
+        return replace(self._report([]), current_move=current, current_move_number=root.move_number)
+
+    def _chess_move(self, move: int) -> chess.Move:
+        return to_chess_move(move, self.root.board.chess960)

@@ -1,0 +1,1 @@
+"""The UCI protocol: text in, calls on one engine, text out."""

@@ -1,0 +1,69 @@
+"""The UCI loop: reads commands until `quit` or the end of the input."""
+
+import contextlib
+import gc
+import os
+import re
+from typing import TYPE_CHECKING, NoReturn
+
+from engine.uci.dialogue import Dialogue
+from engine.uci.options import advertised_options
+from engine.version import VERSION
+
+if TYPE_CHECKING:
+    from engine.uci.session import Session
+
+WORDS = "uci|debug|isready|setoption|ucinewgame|position|go|stop|ponderhit|quit|bench|d|eval"
+COMMAND = re.compile(rf"(?<!\S)({WORDS})(?!\S)(.*)", re.I | re.S | re.A)  # skips unknown words
+SECONDS_TO_QUIT = 1.0
+INTERRUPTED = 130
+
+
+def serve() -> NoReturn:
+    dialogue = Dialogue()
+    if os.isatty(0):
+        dialogue.send(
+            f"Taipan {VERSION} speaks UCI: try `go depth 10` or `quit`; see `taipan --help`."
+        )
+    status = INTERRUPTED
+    with contextlib.suppress(KeyboardInterrupt):
+        converse(dialogue)
+        status = 0
+    os._exit(status)  # all is written, and freeing a large hash table would only keep the host
+
+
+def converse(dialogue: Dialogue) -> None:
+    session = None
+    for line in dialogue.lines():
+        if not (found := COMMAND.search(line)):
+            continue
+        command, arguments = found[1].lower(), found[2]
+        if command == "quit":
+            if session:
+                session.stop()
+                session.finish(SECONDS_TO_QUIT)
+            return
+        if command == "uci":
+            (session.answer if session else dialogue.send)(*greeting())
+        session = session or open_session(dialogue)
+        if command != "uci":
+            session.handle(command, arguments)
+    if session:
+        session.finish()
+
+
+def greeting() -> list[str]:
+    options = [option.advertisement() for option in advertised_options()]
+    return [f"id name Taipan {VERSION}", "id author the Taipan developers", *options, "uciok"]
+
+
+def open_session(dialogue: Dialogue) -> "Session":
+    """Loads the engine: after `uci` has been answered, and on the thread that reads.
+
+    On Windows, loading a native library hangs while another thread waits on a pipe.
+    """
+    from engine.uci.session import Session
+
+    session = Session(dialogue)
+    gc.freeze()  # spares later collections, which may come on the clock, all that is loaded
+    return session

@@ -1,0 +1,62 @@
+"""The evaluation's state, and the one way in which anything is added to a score."""
+
+from typing import Annotated
+
+from core.bitboards import BISHOP, KNIGHT, PIECES, QUEEN, ROOK, WHITE, Color
+from core.jit.functions import inline
+from core.jit.intrinsics import divide, popcount
+from core.jit.records import Array, Int16, Record
+from core.position import Position
+from eval.terms import WEIGHT_COUNT
+
+# A middlegame and an endgame value in one integer, so that one addition adds both.
+Pair = int
+
+OPENING_PHASE = 24  # the phase falls to 0 as the pieces leave the board
+MAX_EVALUATION = 15_000  # in centipawns; well below any score that means a proven win
+
+
+class Evaluator(Record):
+    weights: Annotated[Array[Pair], WEIGHT_COUNT]
+    piece_values: Annotated[Array[Array[Pair]], PIECES, 64]  # material and square, for White
+    total: Pair
+    is_recording: bool
+    coefficients: Annotated[Array[Int16], WEIGHT_COUNT]  # White's counts less Black's
+
+
+@inline
+def pair(middlegame: int, endgame: int) -> Pair:
+    return (endgame << 32) + middlegame
+
+
+@inline
+def endgame_of(both: Pair) -> int:
+    return (both + (1 << 31)) >> 32
+
+
+@inline
+def middlegame_of(both: Pair) -> int:
+    return both - (endgame_of(both) << 32)
+
+
+@inline
+def count(evaluator: Evaluator, color: Color, weight: int, times: int) -> None:
+    """Credit a side with a weight. In play the compiler drops the recording."""
+    for_white = times if color == WHITE else -times
+    evaluator.total += evaluator.weights[weight] * for_white
+    if evaluator.is_recording:
+        evaluator.coefficients[weight] += for_white
+
+
+@inline
+def phase_of(pos: Position) -> int:
+    minors = popcount(pos.kinds[KNIGHT] | pos.kinds[BISHOP])
+    return min(
+        OPENING_PHASE, minors + 2 * popcount(pos.kinds[ROOK]) + 4 * popcount(pos.kinds[QUEEN])
+    )
+
+
+@inline
+def taper(middlegame: int, endgame: int, phase: int) -> int:
+    blend = divide(middlegame * phase + endgame * (OPENING_PHASE - phase), OPENING_PHASE)
+    return max(-MAX_EVALUATION, min(blend, MAX_EVALUATION))
