@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from core.errors import InputError
+from core.errors import CompileError, InputError
 from engine.version import VERSION
 from lab import commands
 
@@ -25,7 +25,7 @@ def run_command(arguments: list[str]) -> int:
         return 0
     try:
         return build_app(arguments[0])(arguments, prog_name="taipan", standalone_mode=False) or 0
-    except (InputError, OSError) as error:
+    except (InputError, CompileError, OSError) as error:
         return refuse(str(error))
     except typer.TyperException as error:
         return refuse(error.format_message())

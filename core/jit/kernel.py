@@ -16,16 +16,13 @@ from typing import Any
 import llvmlite
 from llvmlite import binding as llvm
 
+from core.errors import CompileError
 from core.jit import cache
 from core.jit.functions import DECLARATIONS, Function
 from core.jit.records import Record, annotations_of, c_type
 from core.jit.target import OVERRUN_FLAG, TARGET
 
 ATTEMPTS = 3  # a compile that is killed is started again
-
-
-class CompileError(RuntimeError):
-    """The code could not be compiled. The message ends with the compiler's own words."""
 
 
 class Kernel:

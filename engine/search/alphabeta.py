@@ -69,7 +69,10 @@ def search(worker: Worker, ply: int, depth: int, alpha: Score, beta: Score) -> S
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
     node.failed_moves.count = 0
     start_picking(node, first_root_move(worker) if is_root else entry_move(entry), True)
-    while move := next_move(worker, ply):
+    while True:
+        move = next_move(worker, ply)
+        if move == NO_MOVE:
+            break
         if is_root and not has_move(worker.root.moves, move):
             continue
         move_number += 1

@@ -41,7 +41,10 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
 
     best_move = NO_MOVE
     start_picking(node, entry_move(entry), in_check(node.pos))
-    while move := next_move(worker, ply):
+    while True:
+        move = next_move(worker, ply)
+        if move == NO_MOVE:
+            break
         play(worker, ply, move)
         score = -quiesce(worker, ply + 1, -beta, -max(alpha, best_score))
         if worker.has_stopped:

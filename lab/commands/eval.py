@@ -1,0 +1,42 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import chess
+import typer
+
+from core.errors import InputError
+from core.fen import board_from_fen
+from eval import DEFAULT_EVALUATION, EVALUATIONS
+from eval.breakdown import Evaluation
+from eval.parameter_file import format_parameters, load_parameters
+from lab.compiling import load_kernel
+from lab.files import replace_file
+
+
+def run(
+    fen: Annotated[str, typer.Option(help="The position.")] = chess.STARTING_FEN,
+    evaluation: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help=f"{', '.join(EVALUATIONS)}, or a file.")
+    ] = DEFAULT_EVALUATION,
+    export: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the parameters out for editing.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --export replace a file.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Show a position's static score by term, from White's side.
+
+    Example: taipan eval --fen "8/5k2/8/3P4/8/8/8/4K3 w - - 0 1"
+    """
+    board, parameters = board_from_fen(fen), load_parameters(evaluation)
+    if export:
+        if export.exists() and not force:
+            raise InputError(f"{export} exists; --force replaces it")
+        replace_file(export, format_parameters(parameters))
+        print(json.dumps({"exported": str(export)}) if as_json else f"Wrote {export}")
+        return
+    load_kernel()
+    breakdown = Evaluation(parameters).breakdown(board)
+    print(json.dumps(asdict(breakdown), indent=2) if as_json else "\n".join(breakdown.lines()))
