@@ -15,9 +15,9 @@ import psutil
 ENTRY_POINT = Path(__file__).parents[1] / "uci_main.py"
 
 
-def watch(runner: psutil.Popen) -> tuple[float, float]:
-    """CPU seconds of the main process and of its workers, as last seen before they ended."""
-    seconds = {}
+def watch(runner: psutil.Popen) -> float:
+    """CPU seconds of the main process and its workers, as last seen before they ended."""
+    seconds: dict[int, float] = {}
     while runner.poll() is None:
         with suppress(psutil.Error):
             workers = [
@@ -28,17 +28,24 @@ def watch(runner: psutil.Popen) -> tuple[float, float]:
         time.sleep(0.1)
     if runner.returncode:
         sys.exit("the match failed")
-    return seconds.pop(runner.pid), sum(seconds.values())
+    return sum(seconds.values())
+
+
+def measure(*extra_arguments: str) -> tuple[float, int]:
+    """The runner's CPU seconds in one match, and the moves that the engines made."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, str(ENTRY_POINT), "match", *sys.argv[1:], *extra_arguments]
+        seconds = watch(psutil.Popen([*command, "--out", out], stdout=subprocess.DEVNULL))
+        pgn = Path(out, "games.pgn").read_text(encoding="utf-8")
+    return seconds, pgn.count("{") - pgn.count("{book")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as out:
-        command = [sys.executable, str(ENTRY_POINT), "match", *sys.argv[1:], "--out", out]
-        main_process, workers = watch(psutil.Popen(command, stdout=subprocess.DEVNULL))
-        pgn = Path(out, "games.pgn").read_text(encoding="utf-8")
-    moves = pgn.count("{") - pgn.count("{book")
-    print(f"{moves:,} moves; CPU seconds: {main_process:.1f} main process, {workers:.1f} workers")
-    print(f"{1000 * (main_process + workers) / moves:.3f} ms a move, with start-up and the report")
+    short_seconds, short_moves = measure("--games", "4")
+    seconds, moves = measure()
+    per_move = (seconds - short_seconds) / (moves - short_moves)
+    print(f"{moves:,} moves in {seconds:.1f} CPU seconds: {1000 * seconds / moves:.3f} ms a move")
+    print(f"Beyond a match of 4 games ({short_seconds:.1f} s): {1000 * per_move:.3f} ms a move")
 
 
 if __name__ == "__main__":

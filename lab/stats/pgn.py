@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
+PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
 TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:$|[\[;{*\d]))')
 ESCAPED = re.compile(r'\\(["\\])')
 FIRST_MOVE_NUMBER = re.compile(r"1\.(?!\.)")
@@ -11,13 +13,15 @@ COMMENT = re.compile(r"\{[^}]*\}?")
 COMMENT_OR_BRACKET = re.compile(r"(\{[^}]*\}?|;.*|[()])")
 RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
 PUNCTUATION = str.maketrans(".…$!?*", "      ")
+# Most of the time of `stats` goes here: (?:x|) is faster than (?:x)?, and *+ never backtracks.
 ANNOTATED_MOVE = re.compile(
     r"""
-    ([a-hKQRBNO][-\w=+\#:]+ | 0-0[-0+\#]* | --) [!?\s]* (?:\$\d+\s*)*
-    (?: \{ \s* (?: ([-+]?M?\d+(?:\.\d+)?) / (\d{1,9}) [,\s]* )? (?: (\d+(?:\.\d+)?) s )? ([^}]*) )?
-    | \{ [^}]*
+    ([a-hKQRBNO][-\w=+\#:]++ | --) [!?\s$\d]*+
+    (?: \{ \s*+ (?: ([-+M\d.]++) / (\d{1,9}+) [,\s]*+ |) (?: (\d++\.?+\d*+) s |) ([^}]*+) |)
+    [}\s\d.]*+
+    | (?=\{) [^}]*+
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
 
 # The move, and from its comment the score, depth, seconds and the rest; "" for what is absent.
@@ -43,7 +47,8 @@ class PgnGame:
 
     def annotated_moves(self) -> list[AnnotatedMove]:
         """The main line, with comments read as match runners write them: {+0.31/15 1.321s}."""
-        return [move for move in ANNOTATED_MOVE.findall(self._main_line()) if move[0]]
+        text = self._main_line().replace("0-0-0", "O-O-O").replace("0-0", "O-O")
+        return list(filter(itemgetter(0), ANNOTATED_MOVE.findall(text)))
 
     def move_words(self) -> list[str]:
         """Every word of the main line that should be a move, whether or not it looks like one."""
@@ -73,25 +78,37 @@ def split_games(lines: Iterable[str]) -> Iterator[PgnGame]:
     movetext: list[str] = []
     start = 1
     for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or line[0] == "%" or (line[0] in ";#" and not movetext):
+        if not line or (line[0] in "%;#" and (line[0] == "%" or not movetext)):
             continue
-        if line[0] == "[" and (found := list(TAG.finditer(line))):
-            begins_game = bool(movetext) or found[0][1].lower() in tags
-            line = line[found[-1].end() :].strip()
+        if tags and line[0] != "[":
+            movetext.append(line)
+            continue
+        found, rest = _tags_in(line)
+        if found:
+            begins_game = bool(movetext) or found[0][0] in tags
         else:
-            found = []
             begins_game = not tags and _begins_game_without_tags(line, movetext)
         if begins_game:
             yield PgnGame(tags, "\n".join(movetext), start)
             tags, movetext = {}, []
         if not tags and not movetext:
             start = number
-        for tag in found:
-            tags[tag[1].lower()] = ESCAPED.sub(r"\1", tag[2]).strip()
-        if line and (not found or line[0] != ";"):
-            movetext.append(line)
+        tags.update(found)
+        if rest:
+            movetext.append(rest)
     if tags or movetext:
         yield PgnGame(tags, "\n".join(movetext), start)
+
+
+def _tags_in(line: str) -> tuple[list[tuple[str, str]], str]:
+    """The tags that start a line, and the moves that follow them."""
+    if plain := PLAIN_TAG.fullmatch(line):  # nearly all are, and this way is much faster
+        return [(plain[1].lower(), plain[2].strip())], ""
+    found = []
+    while tag := TAG.match(line):
+        found.append((tag[1].lower(), ESCAPED.sub(r"\1", tag[2]).strip()))
+        line = line[tag.end() :].lstrip()
+    return found, "" if found and line.startswith(";") else line
 
 
 def _begins_game_without_tags(line: str, earlier_lines: list[str]) -> bool:

@@ -10,7 +10,7 @@ from lab.stats.pgn import AnnotatedMove, PgnGame
 
 WHITES_HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
 FORFEITS = ("time forfeit", "illegal move", "abandoned", "stalled connection")
-NODES_IN_COMMENT = re.compile(r"\bn=(\d{1,18})")  # as fastchess writes them
+NODES_IN_COMMENT = re.compile(r" n=(\d{1,18})")  # as fastchess writes them
 ENDINGS_BY_PHRASE = {  # in the last comment of fastchess and Cute Chess
     "stalemate": "stalemate",
     " mates": "checkmate",
@@ -136,10 +136,11 @@ class Tally:
         as_white = pairing.first == white
         opening = _opening(game, moves)
         pairing.add(score if as_white else 2 - score, game.tags.get("round", ""), opening, as_white)
-        pairing.terminations[termination_of(game)] += 1
-        pairing.endings[ending_of(game, moves)] += 1
-        if termination_of(game) in FORFEITS and score != 1:
-            self.players[black if score else white].forfeits[ending_of(game, moves)] += 1
+        termination, ending = termination_of(game), ending_of(game, moves)
+        pairing.terminations[termination] += 1
+        pairing.endings[ending] += 1
+        if termination in FORFEITS and score != 1:
+            self.players[black if score else white].forfeits[ending] += 1
         for side, name in enumerate((white, black)):
             nodes = _whole_number(game.tags.get(("whitenodes", "blacknodes")[side], ""))
             self.players[name].effort.add(moves[side ^ game.black_starts :: 2], nodes)

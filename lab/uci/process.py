@@ -1,9 +1,11 @@
 """An engine's process and pipes. Whatever the engine does, waiting for it ends in time."""
 
 import contextlib
+import os
 import queue
 import re
 import subprocess
+import sys
 import threading
 import time
 from datetime import datetime
@@ -14,10 +16,12 @@ from typing import NamedTuple, cast
 from lab.uci import guardian
 
 FLOOD_BYTES = 16 * 2**20  # in answer to one command
+CHUNK_BYTES = 8192
 FLOOD_REPLIES = 1000
 LOGGED_BYTES = 2**20  # of one answer, so that a flood does not fill the disk
 SECONDS_TO_QUIT = 2.0
-REPLY_LINE = re.compile(rb"^[ \t]*(bestmove|readyok|uciok)\b.*\n", re.MULTILINE)
+# It starts with the end of the line before, which is far quicker to look for than `^`.
+REPLY_LINE = re.compile(rb"\n[ \t]*+(bestmove|readyok|uciok)\b.*+(?=\n)")
 
 
 class EngineError(Exception):
@@ -69,9 +73,11 @@ class EngineProcess:
         data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
         self._bytes_since_command = 0
         self._record(">", data)
-        with contextlib.suppress(OSError, ValueError):
+        try:
             while data:
                 data = data[self._input.write(data) :]
+        except (OSError, ValueError):
+            pass
 
     def discard_replies(self) -> None:
         """Forget replies that nobody asked for, such as a second `bestmove`."""
@@ -129,20 +135,21 @@ class EngineProcess:
 
     def _read_output(self) -> None:
         """Wake the waiting thread only for a reply: most lines are `info`, and can wait."""
-        held = bytearray()
+        _wake_without_preempting()
+        held = bytearray(b"\n")
         searched = 0
         with cast(RawIOBase, self._process.stdout) as output:
-            while chunk := output.read(65536):
-                arrived = time.perf_counter()
+            while chunk := output.read(CHUNK_BYTES):
                 self._bytes_since_command += len(chunk)
-                self._record("<", chunk)
+                if self._log is not None:
+                    self._record("<", chunk)
                 held += chunk
                 if b"\n" in chunk:
                     while line := REPLY_LINE.search(held, searched):
                         word, text = line[1].decode(), held[: line.end()].decode(errors="replace")
-                        self._replies.put(Reply(word, text, arrived))
+                        self._replies.put(Reply(word, text, time.perf_counter()))
                         held, searched = held[line.end() :], 0
-                    searched = held.rfind(b"\n") + 1
+                    searched = held.rfind(b"\n")
                 if self._bytes_since_command > FLOOD_BYTES or self._replies.qsize() > FLOOD_REPLIES:
                     self._replies.put(EngineFloodError("flooded its output"))
                     return
@@ -150,7 +157,7 @@ class EngineProcess:
 
     def _read_errors(self) -> None:
         with cast(RawIOBase, self._process.stderr) as errors:
-            while chunk := errors.read(65536):
+            while chunk := errors.read(CHUNK_BYTES):
                 self._bytes_since_command += len(chunk)
                 self._record("!", chunk)
                 self._last_words = (self._last_words + chunk)[-200:]
@@ -169,6 +176,13 @@ class EngineProcess:
 
     def _record(self, mark: str, data: bytes) -> None:
         if self._log is not None and (
-            self._bytes_since_command < LOGGED_BYTES or REPLY_LINE.search(data)
+            self._bytes_since_command < LOGGED_BYTES or REPLY_LINE.search(b"\n" + data)
         ):
             self._log.append((time.time(), mark, data))
+
+
+def _wake_without_preempting() -> None:
+    """With all cores busy, this thread then reads many lines at once, when its engine pauses."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

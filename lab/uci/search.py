@@ -1,11 +1,8 @@
 """What an engine said about one search."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-NUMBER_FIELD = re.compile(r"\s(depth|nodes|multipv|cp|mate)\s+([-+]?[0-9]{1,18})\b")
+LONGEST_NUMBER = 18
 
 
 class Score(NamedTuple):
@@ -15,14 +12,7 @@ class Score(NamedTuple):
     mate: int | None = None
 
 
-class Info(NamedTuple):
-    score: Score | None
-    depth: int | None
-    nodes: int | None
-
-
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(NamedTuple):
     move: str  # as the engine wrote it: the caller checks that it is legal
     ponder: str | None
     seconds: float  # by our clock, never the engine's
@@ -32,37 +22,34 @@ class Search:
 
     @staticmethod
     def parse(output: str, seconds: float) -> "Search":
-        """Read output that ends with `bestmove`. Only its last few lines cost any time."""
-        words = output.rstrip().rpartition("\n")[2].split()
+        """Read output that ends with `bestmove`, backwards as far as the main line's last score."""
+        *lines, last_line = output.rstrip().split("\n")
         score = depth = nodes = None
-        for info in _latest_first(output):
-            nodes = nodes or info.nodes
-            score = score or info.score
-            if score and info.depth is not None:
-                depth = info.depth
+        for line in reversed(lines):
+            words = line.partition(" string")[0].split()
+            if "info" not in words or (_number_after("multipv", words) or 1) > 1:
+                continue
+            nodes = nodes or _number_after("nodes", words)
+            score = score or _score(words)
+            if score and (depth := _number_after("depth", words)) is not None:
                 break
-        return Search(
-            move=words[1] if len(words) > 1 else "",
-            ponder=words[3] if len(words) > 3 and words[2] == "ponder" else None,
-            seconds=seconds,
-            score=score,
-            depth=max(depth or 0, 0),
-            nodes=max(nodes or 0, 0),
-        )
+        words = last_line.split()
+        move = words[1] if len(words) > 1 else ""
+        ponder = words[3] if len(words) > 3 and words[2] == "ponder" else None
+        return Search(move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0))
 
 
-def _latest_first(output: str) -> Iterator[Info]:
-    """The reports on the main line."""
-    for line in reversed(output.split("\n")):
-        if not line.lstrip().startswith("info"):
-            continue
-        line = line.partition(" string")[0]
-        numbers = {word: int(number) for word, number in NUMBER_FIELD.findall(line)}
-        if numbers.get("multipv", 1) > 1:
-            continue
-        score = None
-        if "mate" in numbers:
-            score = Score(mate=numbers["mate"])
-        elif "cp" in numbers:
-            score = Score(centipawns=numbers["cp"])
-        yield Info(score, numbers.get("depth"), numbers.get("nodes"))
+def _score(words: list[str]) -> Score | None:
+    if (centipawns := _number_after("cp", words)) is not None:
+        return Score(centipawns)
+    mate = _number_after("mate", words)
+    return None if mate is None else Score(mate=mate)
+
+
+def _number_after(key: str, words: list[str]) -> int | None:
+    if key not in words:
+        return None
+    try:
+        return int(words[words.index(key) + 1][:LONGEST_NUMBER])
+    except (ValueError, IndexError):
+        return None
