@@ -104,7 +104,7 @@ def forward(color: Color) -> int:
 
 @inline
 def advanced(color: Color, squares: Bitboard) -> Bitboard:
-    """One step forward. None may be on the last rank, as it would come round to the first."""
+    """One step forward. What was on the last rank comes round to the first."""
     return rotate_left(squares, forward(color))
 
 

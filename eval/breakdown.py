@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import chess
 
+from core.bitboards import BLACK, WHITE
 from core.convert import position_of
+from core.jit.records import zero
 from eval.evaluate import evaluate_and_record, game_phase
-from eval.evaluator import OPENING_PHASE, Evaluator, pair
+from eval.evaluator import FULL_SCALE, OPENING_PHASE, Evaluator, pair
 from eval.parameter_file import Parameters
 from eval.tables import prepare_piece_values
+from eval.terms import TABLE_GROUPS
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Breakdown:
 
     total: int
     phase: int
+    scale: float  # below 1 in an ending that is hard to win
     terms: dict[str, Share]
 
     def lines(self) -> list[str]:
@@ -35,6 +39,11 @@ class Breakdown:
             f"{'Term':<28}{'Middlegame':>11}{'Endgame':>9}{'Blended':>9}",
             *rows,
             f"Phase: {self.phase} of {OPENING_PHASE}, where 0 is a pawn ending",
+            *(
+                [f"Scale: {self.scale:.2f}, as this ending is hard to win"]
+                if self.scale < 1
+                else []
+            ),
             f"Total: {self.total:+} centipawns, from White's side",
         ]
 
@@ -43,6 +52,9 @@ def set_weights(evaluator: Evaluator, parameters: Parameters) -> None:
     for index, both in enumerate(zip(parameters.middlegame, parameters.endgame, strict=True)):
         evaluator.weights[index] = pair(*both)
     prepare_piece_values(evaluator)
+    evaluator.has_positional_terms = not set(parameters.groups) <= set(TABLE_GROUPS)
+    evaluator.knows_endings = "endings" in parameters.groups
+    zero(evaluator.pawn_cache)
 
 
 class Evaluation:
@@ -65,4 +77,5 @@ class Evaluation:
             endgame = sum(counts[i] * self.parameters.endgame[i] for i in term.indices)
             blended = (middlegame * phase + endgame * (OPENING_PHASE - phase)) / OPENING_PHASE
             shares[term.key] = Share(middlegame, endgame, round(blended, 2))
-        return Breakdown(total, phase, shares)
+        ahead = WHITE if sum(share.blended for share in shares.values()) >= 0 else BLACK
+        return Breakdown(total, phase, self.evaluator.scales[ahead] / FULL_SCALE, shares)

@@ -1,31 +1,81 @@
 """The static evaluation: a sum of weights times counts, blended from middlegame to endgame."""
 
-from core.bitboards import WHITE
-from core.jit.functions import exported, inline
+from core.bitboards import BLACK, WHITE
+from core.jit.functions import compiled, exported, inline
+from core.jit.intrinsics import divide
 from core.position import Position
-from eval.evaluator import Evaluator, Pair, endgame_of, middlegame_of, phase_of, taper
+from eval.endings import can_mate_bare_king, count_mating_net, scale_for
+from eval.evaluator import (
+    FULL_SCALE,
+    Evaluator,
+    Pair,
+    count,
+    endgame_of,
+    middlegame_of,
+    phase_of,
+    taper,
+)
+from eval.king_safety import count_king_attack
+from eval.pawns import count_passed_pawns, count_pawns_and_kings
+from eval.pieces import count_pieces, start_attacks
 from eval.tables import table_sum
-from eval.terms import WEIGHT_COUNT
+from eval.terms import TEMPO, WEIGHT_COUNT
+from eval.threats import count_threats
+
+
+@inline
+def count_positional_terms(evaluator: Evaluator, pos: Position) -> None:
+    count(evaluator, pos.side, TEMPO, 1)
+    passed = count_pawns_and_kings(evaluator, pos)
+    start_attacks(evaluator, pos, WHITE)
+    start_attacks(evaluator, pos, BLACK)
+    count_pieces(evaluator, pos, WHITE)
+    count_pieces(evaluator, pos, BLACK)
+    for color in range(2):  # now that both sides' attacks are known
+        count_king_attack(evaluator, pos, color)
+        count_threats(evaluator, pos, color)
+        count_passed_pawns(evaluator, pos, color, passed)
 
 
 @inline
 def score_for_white(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
-    return taper(middlegame_of(tables), endgame_of(tables), phase_of(pos))
+    evaluator.total = tables
+    if evaluator.knows_endings and can_mate_bare_king(pos):
+        count_mating_net(evaluator, pos)
+    elif evaluator.has_positional_terms:
+        count_positional_terms(evaluator, pos)
+    score = blend(pos, evaluator.total)
+    if evaluator.knows_endings:
+        return divide(score * scale_for(pos, WHITE if score > 0 else BLACK), FULL_SCALE)
+    return score
+
+
+@inline
+def blend(pos: Position, total: Pair) -> int:
+    return taper(middlegame_of(total), endgame_of(total), phase_of(pos))
+
+
+@compiled
+def score_in_play(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
+    evaluator.is_recording = False  # seeing this, the compiler leaves the recording out
+    return score_for_white(evaluator, pos, tables)
 
 
 @inline
 def evaluate(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
     """In centipawns for the side to move. `tables` is the position's `table_sum`."""
-    evaluator.is_recording = False
-    score = score_for_white(evaluator, pos, tables)
+    has_more = evaluator.has_positional_terms
+    score = score_in_play(evaluator, pos, tables) if has_more else blend(pos, tables)
     return score if pos.side == WHITE else -score
 
 
 @exported
 def evaluate_and_record(evaluator: Evaluator, pos: Position) -> int:
-    """The score for White. Leaves in `coefficients` how often each weight was counted."""
+    """The score for White. Leaves in `coefficients` and `scales` how it follows from weights."""
     for weight in range(WEIGHT_COUNT):
         evaluator.coefficients[weight] = 0
+    for color in range(2):
+        evaluator.scales[color] = scale_for(pos, color) if evaluator.knows_endings else FULL_SCALE
     evaluator.is_recording = True
     score = score_for_white(evaluator, pos, table_sum(evaluator, pos))
     evaluator.is_recording = False

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from core.bitboards import BISHOP, KNIGHT, PIECES, QUEEN, ROOK, WHITE, Color
+from core.bitboards import BISHOP, KINDS, KNIGHT, PIECES, QUEEN, ROOK, WHITE, Bitboard, Color
 from core.jit.functions import inline
 from core.jit.intrinsics import divide, popcount
 from core.jit.records import Array, Int16, Record
 from core.position import Position
+from core.zobrist import Key
 from eval.terms import WEIGHT_COUNT
 
 # A middlegame and an endgame value in one integer, so that one addition adds both.
@@ -14,13 +15,37 @@ Pair = int
 
 OPENING_PHASE = 24  # the phase falls to 0 as the pieces leave the board
 MAX_EVALUATION = 15_000  # in centipawns; well below any score that means a proven win
+PAWN_CACHE_SIZE = 1 << 14
+FULL_SCALE = 64
+
+
+class PawnEntry(Record):
+    """What follows from the pawns and kings alone. They move seldom, so it is kept."""
+
+    key: Key
+    score: Pair
+    passed: Bitboard
+
+
+class Attacks(Record):
+    """The squares that one side attacks."""
+
+    by_kind: Annotated[Array[Bitboard], KINDS]
+    once: Bitboard  # or more often
+    twice: Bitboard
+    king_attackers: int  # the number of its pieces that bear on the enemy king's zone
 
 
 class Evaluator(Record):
+    has_positional_terms: bool  # any beyond material and tables
+    knows_endings: bool
     weights: Annotated[Array[Pair], WEIGHT_COUNT]
     piece_values: Annotated[Array[Array[Pair]], PIECES, 64]  # material and square, for White
     total: Pair
+    attacks: Annotated[Array[Attacks], 2]
+    pawn_cache: Annotated[Array[PawnEntry], PAWN_CACHE_SIZE]
     is_recording: bool
+    scales: Annotated[Array[int], 2]  # of FULL_SCALE, for the score of the side that is ahead
     coefficients: Annotated[Array[Int16], WEIGHT_COUNT]  # White's counts less Black's
 
 
@@ -46,6 +71,11 @@ def count(evaluator: Evaluator, color: Color, weight: int, times: int) -> None:
     evaluator.total += evaluator.weights[weight] * for_white
     if evaluator.is_recording:
         evaluator.coefficients[weight] += for_white
+
+
+@inline
+def count_each(evaluator: Evaluator, color: Color, weight: int, squares: Bitboard) -> None:
+    count(evaluator, color, weight, popcount(squares))
 
 
 @inline

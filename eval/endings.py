@@ -1,0 +1,102 @@
+"""Endings that the usual terms misjudge: those that are hard to win, and a bare king."""
+
+from core.bitboards import (
+    BISHOP,
+    BLACK,
+    DARK_SQUARES,
+    FILE_A,
+    FILE_H,
+    KNIGHT,
+    NO_SQUARES,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    Color,
+    contains,
+    distance,
+    file_of,
+    has_several,
+    opponent,
+    rank_of,
+    relative_square,
+)
+from core.jit.functions import compiled, inline
+from core.jit.intrinsics import lowest_bit, popcount
+from core.position import Position, has_pieces, king_square, pieces, straight_sliders
+from eval import terms
+from eval.evaluator import FULL_SCALE, Evaluator, count
+from eval.regions import from_edge
+
+MINOR_PIECE = 3  # in pawns
+
+
+@inline
+def can_mate_bare_king(pos: Position) -> bool:
+    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+        return False
+    if straight_sliders(pos):
+        return True
+    dark, light = pos.kinds[BISHOP] & DARK_SQUARES, pos.kinds[BISHOP] & ~DARK_SQUARES
+    return (dark != NO_SQUARES) + (light != NO_SQUARES) + (pos.kinds[KNIGHT] != NO_SQUARES) >= 2
+
+
+@inline
+def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
+    """Mate needs the bare king at the edge and the other king near it."""
+    us = WHITE if has_several(pos.colors[WHITE]) else BLACK
+    hunter, prey = king_square(pos, us), king_square(pos, opponent(us))
+    file, rank = file_of(prey), rank_of(prey)
+    count(evaluator, us, terms.BARE_KING, 1)
+    count(evaluator, us, terms.BARE_KING_EDGE, 6 - from_edge(file) - from_edge(rank))
+    steps_apart = abs(file - file_of(hunter)) + abs(rank - rank_of(hunter))
+    count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
+    if not straight_sliders(pos) and not has_several(pos.kinds[BISHOP]):
+        is_dark = pos.kinds[BISHOP] & DARK_SQUARES != NO_SQUARES
+        from_other_diagonal = abs(file + rank - 7) if is_dark else abs(file - rank)
+        count(evaluator, us, terms.BARE_KING_CORNER, from_other_diagonal)
+
+
+@compiled
+def scale_for(pos: Position, us: Color) -> int:
+    """How much of its lead a side can expect to turn into a win, out of FULL_SCALE."""
+    ours, theirs = force_of(pos, us), force_of(pos, opponent(us))
+    pawns = popcount(pieces(pos, us, PAWN))
+    if pawns == 0 and ours - theirs <= MINOR_PIECE:
+        return 0 if ours <= MINOR_PIECE else FULL_SCALE // 6
+    if pawns == 0 and ours == 2 * MINOR_PIECE and not pieces(pos, us, BISHOP):
+        return FULL_SCALE // 16  # two knights cannot force mate
+    if ours <= MINOR_PIECE and holds_the_corner(pos, us):
+        return 0
+    if has_opposite_bishops(pos):
+        only_bishops = ours == theirs == MINOR_PIECE
+        return min(FULL_SCALE, (16 if only_bishops else 38) + 4 * pawns)
+    is_level_force = 0 < ours <= theirs + 2
+    return min(FULL_SCALE, 36 + 7 * pawns) if is_level_force else FULL_SCALE
+
+
+@inline
+def force_of(pos: Position, color: Color) -> int:
+    """The side's pieces, valued in pawns."""
+    minors = popcount(pieces(pos, color, KNIGHT) | pieces(pos, color, BISHOP))
+    rooks, queens = popcount(pieces(pos, color, ROOK)), popcount(pieces(pos, color, QUEEN))
+    return MINOR_PIECE * minors + 5 * rooks + 9 * queens
+
+
+@inline
+def has_opposite_bishops(pos: Position) -> bool:
+    bishops = pos.kinds[BISHOP]
+    is_one_each = popcount(bishops) == 2 and popcount(bishops & pos.colors[WHITE]) == 1
+    return is_one_each and popcount(bishops & DARK_SQUARES) == 1
+
+
+@inline
+def holds_the_corner(pos: Position, us: Color) -> bool:
+    """Rook's pawns do not win against a king in the corner, without a piece to drive it out."""
+    pawns = pieces(pos, us, PAWN)
+    if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or has_several(pos.colors[opponent(us)]):
+        return False
+    corner = relative_square(us, 56 + file_of(lowest_bit(pawns)))
+    other_color = ~DARK_SQUARES if contains(DARK_SQUARES, corner) else DARK_SQUARES
+    can_drive_out = has_pieces(pos, us) and not pieces(pos, us, BISHOP) & other_color
+    return not can_drive_out and distance(king_square(pos, opponent(us)), corner) <= 1

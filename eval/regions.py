@@ -1,0 +1,50 @@
+"""Parts of the board that the evaluation speaks of."""
+
+from core.attacks import king_attacks, walk
+from core.bitboards import (
+    FILE_A,
+    WHITE,
+    Bitboard,
+    Color,
+    Square,
+    bit,
+    east_of,
+    file_of,
+    rank_of,
+    relative_square,
+    west_of,
+)
+from core.jit.functions import inline, tabulated
+
+
+@inline
+def own_rank(color: Color, square: Square) -> int:
+    """Counted from the side's own first rank, which is 0."""
+    return rank_of(relative_square(color, square))
+
+
+@inline
+def from_edge(file: int) -> int:
+    return min(file, 7 - file)
+
+
+@inline
+def file_through(square: Square) -> Bitboard:
+    return FILE_A << file_of(square)
+
+
+@inline
+def beside(squares: Bitboard) -> Bitboard:
+    return west_of(squares) | east_of(squares)
+
+
+@tabulated(2, 64)
+def path_ahead(color: Color, square: Square) -> Bitboard:
+    return sum(map(bit, walk(square, (0, 1 if color == WHITE else -1))))
+
+
+@tabulated(64)
+def king_zone(king: Square) -> Bitboard:
+    """Three squares by three, moved inward if the king is at an edge."""
+    centre = 8 * min(max(rank_of(king), 1), 6) + min(max(file_of(king), 1), 6)
+    return king_attacks(centre) | bit(centre)
