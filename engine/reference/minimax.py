@@ -4,7 +4,7 @@ One player, MAX, wants the value high. The other, MIN, wants it low.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 Move = TypeVar("Move")
@@ -31,7 +31,11 @@ class Outcome(NamedTuple, Generic[Move]):
     line: tuple[Move, ...]  # the play that leads to it
 
 
-def minimax(game: Game[Move], depth: int) -> Outcome[Move]:
+# Is told what each move turned out to be worth, and the alpha and beta it was searched with.
+Watcher = Callable[[float, float, float], None]
+
+
+def minimax(game: Game[Move], depth: int, watch: Watcher | None = None) -> Outcome[Move]:
     """Try every move, and take the one that is best for the player whose turn it is."""
     moves = game.moves() if depth > 0 else ()
     if not moves:
@@ -39,7 +43,9 @@ def minimax(game: Game[Move], depth: int) -> Outcome[Move]:
     outcomes = []
     for move in moves:
         game.play(move)
-        reply = minimax(game, depth - 1)
+        reply = minimax(game, depth - 1, watch)
+        if watch:
+            watch(reply.value, -math.inf, math.inf)
         game.undo()
         outcomes.append(Outcome(reply.value, (move, *reply.line)))
     choose = max if game.is_max_to_move() else min
@@ -47,7 +53,11 @@ def minimax(game: Game[Move], depth: int) -> Outcome[Move]:
 
 
 def alpha_beta(
-    game: Game[Move], depth: int, alpha: float = -math.inf, beta: float = math.inf
+    game: Game[Move],
+    depth: int,
+    alpha: float = -math.inf,
+    beta: float = math.inf,
+    watch: Watcher | None = None,
 ) -> Outcome[Move]:
     """Minimax's answer, without the moves that cannot change it.
 
@@ -61,7 +71,9 @@ def alpha_beta(
     is_max, outcomes = game.is_max_to_move(), []
     for move in moves:
         game.play(move)
-        reply = alpha_beta(game, depth - 1, alpha, beta)
+        reply = alpha_beta(game, depth - 1, alpha, beta, watch)
+        if watch:
+            watch(reply.value, alpha, beta)
         game.undo()
         outcomes.append(Outcome(reply.value, (move, *reply.line)))
         if is_max:

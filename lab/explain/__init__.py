@@ -1,0 +1,1 @@
+"""`taipan explain`: the reference searcher at work, on chess and on smaller games."""

@@ -1,0 +1,88 @@
+"""A recorded search in words, cut down to a size that a person can read."""
+
+from dataclasses import dataclass, field
+from typing import Generic
+
+from engine.reference.minimax import Move
+from lab.explain.recording import Node, Recording
+
+
+@dataclass
+class Entry:
+    """A node, or a move that was cut, which has only a name and a picture."""
+
+    move: str
+    picture: str
+    player: str = ""  # MAX or MIN; none at a leaf
+    value: str = ""  # as "= 4", ">= 4" or "<= 4"
+    alpha: str = ""
+    beta: str = ""
+    size: int = 0  # the nodes visited from here down
+    is_best: bool = False  # on the best line
+    cut_count: int = 0
+    why_cut: str = ""  # why the last `cut_count` moves from here were not searched
+    children: list["Entry"] = field(default_factory=list)
+    left_out: int = 0  # moves that were searched, but are not among `children`
+    cut: list["Entry"] = field(default_factory=list)
+
+
+class Outliner(Generic[Move]):
+    """Keeps the whole levels that fit in `size` nodes. Below them it follows the best line,
+    with `width` moves at each step."""
+
+    def __init__(self, recording: Recording[Move], size: int, width: int) -> None:
+        self._recording, self._subject, self._width = recording, recording.subject, width
+        self._whole_plies = recording.plies_within(size)
+
+    def outline(self) -> Entry:
+        return self._entry(self._recording.root, [], {}, is_best=True)
+
+    def _entry(
+        self, node: Node[Move], path: list[str], fallbacks: dict[str, list[str]], is_best: bool
+    ) -> Entry:
+        """`fallbacks` has, for each player, the earlier line that set its alpha or beta."""
+        subject = self._subject
+        sign = "=" if node.at_least == node.at_most else ">=" if node.value >= node.beta else "<="
+        entry = Entry(
+            move=path[-1] if path else "root",
+            picture=subject.picture(),
+            player="" if node.size == 1 else "MAX" if subject.is_max_to_move() else "MIN",
+            value=f"{sign} {subject.name_value(node.value)}",
+            alpha=subject.name_value(node.alpha),
+            beta=subject.name_value(node.beta),
+            size=node.size,
+            is_best=is_best,
+            cut_count=node.cut_count,
+        )
+        if node.cut_count:
+            entry.why_cut = why_cut(entry, subject.name_value(node.value), fallbacks)
+        if is_best or len(path) < self._whole_plies:
+            self._add_children(entry, node, path, fallbacks)
+        return entry
+
+    def _add_children(
+        self, entry: Entry, node: Node[Move], path: list[str], fallbacks: dict[str, list[str]]
+    ) -> None:
+        width = len(node.moves) if len(path) < self._whole_plies else self._width
+        for index, move in enumerate(node.moves):
+            line = [*path, self._subject.name_move(move)]
+            self._subject.play(move)
+            if index >= len(node.children):
+                entry.cut.append(Entry(line[-1], self._subject.picture()))
+            else:
+                child = node.children[index]
+                if index < width or child is node.best:
+                    is_best = entry.is_best and child is node.best
+                    entry.children.append(self._entry(child, line, fallbacks, is_best))
+                if child.alpha < child.value < child.beta:
+                    fallbacks = fallbacks | {entry.player: line}
+            self._subject.undo()
+        entry.left_out = len(node.children) - len(entry.children)
+
+
+def why_cut(entry: Entry, value: str, fallbacks: dict[str, list[str]]) -> str:
+    if entry.player == "MAX":
+        found, other, bound = f"MAX can get {value} or more", "MIN", f"beta = {entry.beta}"
+    else:
+        found, other, bound = f"MIN can get {value} or less", "MAX", f"alpha = {entry.alpha}"
+    return f"{found} here, and {other} already has {bound} from {' '.join(fallbacks[other])}"

@@ -1,0 +1,1 @@
+"""`taipan play`: a game against the engine in the terminal."""
