@@ -1,0 +1,99 @@
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from engine.version import VERSION
+from eval import DEFAULT_EVALUATION
+from eval.parameter_file import format_parameters, load_parameters
+from lab.compiling import load_kernel
+from lab.data.generation import claimed, generate, sound_count
+from lab.data.kernel import load_data_kernel
+from lab.data.players import Casting
+from lab.data.position_file import Header
+from lab.jobs.start import start_workers
+from lab.match import arguments
+from lab.resuming import checksum, option_settings
+from lab.uci.client import Engine
+from lab.uci.limits import Limits
+from lab.uci.spec import EngineSpec, parse_engine
+
+DEFAULT_LIMITS = Limits(nodes=5000)
+
+
+def run(
+    positions: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many the file is to hold.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The position file.")],
+    engine: Annotated[
+        str | None,
+        typer.Option("--engine", metavar="ENGINE", help="A UCI engine to play, as for a match."),
+    ] = None,
+    evaluation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE", help="What Taipan plays with, if there is no --engine."
+        ),
+    ] = None,
+    nodes: arguments.Nodes = None,
+    depth: arguments.Depth = None,
+    seed: Annotated[int, typer.Option(help="Fixes the openings.")] = 1,
+    concurrency: arguments.Concurrency = None,
+    timeout: arguments.Timeout = 60,
+    scheduler: arguments.Scheduler = None,
+) -> None:
+    """Play games, and save their quiet positions with score and result.
+
+    A move gets 5,000 nodes unless you say otherwise. The same command again, also with more
+    --positions, goes on where it stopped.
+
+    Example: taipan datagen --positions 200000 --engine stockfish --depth 5 --out games.bin
+    """
+    if engine is not None and evaluation is not None:
+        raise InputError("give --evaluation or --engine, not both")
+    limits = Limits(nodes=nodes, depth=depth)
+    if engine is None:
+        casting, header = _self_play(evaluation or DEFAULT_EVALUATION, limits, timeout)
+    else:
+        casting, header = _engine_play(parse_engine(engine), limits, timeout)
+    header = replace(header, settings=header.settings | {"--seed": str(seed)})
+    files = casting.source.files.values() if isinstance(casting.source, EngineSpec) else ()
+    with claimed(out, header):
+        try:
+            if sound_count(out) < positions:
+                if not scheduler:
+                    load_data_kernel()
+                    if engine is None:
+                        load_kernel()
+                with start_workers(concurrency, scheduler, files) as workers:
+                    generate(out, positions, casting, seed, workers)
+        except KeyboardInterrupt:
+            saved = f"Stopped at {sound_count(out):,} positions."
+            print(f"{saved} The same command goes on from here.", file=sys.stderr)
+            raise
+        print(f"{out}: {sound_count(out):,} positions, labelled by {header.labels}")
+
+
+def _self_play(evaluation: str, limits: Limits, timeout: int) -> tuple[Casting, Header]:
+    parameters, limits = load_parameters(evaluation), limits or DEFAULT_LIMITS
+    weights = format_parameters(replace(parameters, description="", wdl=None))
+    name = f"Taipan {VERSION}"
+    settings = {"engine": name, "limit": str(limits), "--evaluation": checksum(weights.encode())}
+    labels = f"{name} with {Path(evaluation).name} at {limits}"
+    return Casting(parameters, limits, timeout), Header(labels, settings)
+
+
+def _engine_play(spec: EngineSpec, general: Limits, timeout: int) -> tuple[Casting, Header]:
+    if spec.limits.timed:
+        raise InputError(
+            "datagen searches by nodes or depth, not by time, so that it can be repeated"
+        )
+    limits = spec.limits.over(general) or DEFAULT_LIMITS
+    with Engine(spec) as engine:
+        name = engine.name
+    settings = {"engine": name, "limit": str(limits), **option_settings(spec)}
+    return Casting(spec, limits, timeout), Header(f"{name} at {limits}", settings)

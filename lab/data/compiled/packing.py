@@ -1,0 +1,178 @@
+"""A labelled position in 32 bytes. docs/position-data.md describes them."""
+
+from typing import Annotated
+
+from core.bitboards import (
+    BLACK,
+    KING,
+    LAST_RANKS,
+    NO_KIND,
+    NO_SQUARES,
+    PAWN,
+    ROOK,
+    WHITE,
+    Bitboard,
+    Color,
+    Piece,
+    Square,
+    bit,
+    color_of,
+    contains,
+    forward,
+    kind_of,
+    opponent,
+    piece_of,
+    relative_rank,
+    without_lowest,
+)
+from core.convert import set_rights
+from core.fen import MAX_MEN
+from core.jit.functions import compiled, exported, inline
+from core.jit.intrinsics import lowest_bit, popcount
+from core.jit.records import Array, Int16, Pointer, Record, UInt8, UInt16
+from core.moves import Move
+from core.position import (
+    NO_EN_PASSANT,
+    Position,
+    attackers_of,
+    has_insufficient_material,
+    in_check,
+    is_noisy,
+    king_square,
+    occupied_squares,
+    pieces,
+    put_piece,
+)
+
+NO_SCORE = -32768
+MAX_SCORE = 32000
+BLACK_WINS, DRAW, WHITE_WINS, NO_RESULT = range(4)
+NO_GAME = 0
+GAME_MARKS = 65535
+MAX_PLY, MAX_HALFMOVE_CLOCK = 65535, 255
+
+# The two numbers that no kind of piece has.
+EN_PASSANT_PAWN, CASTLING_ROOK = NO_KIND, KING + 1
+
+
+class Packed(Record):
+    occupied: Bitboard
+    men: Annotated[Array[UInt8], 16]  # four bits for each occupied square, from a1 on
+    score: Int16  # for White
+    ply: UInt16  # odd when Black is to move
+    game: UInt16  # the same for all positions of a game
+    halfmove_clock: UInt8
+    result: UInt8
+
+
+@exported
+def pack(pos: Position, ply: int, packed: Packed) -> None:
+    """Everything but the labels."""
+    packed.occupied = occupied_squares(pos)
+    packed.ply = min(ply, MAX_PLY) & ~1 | pos.side
+    packed.halfmove_clock = min(pos.halfmove_clock, MAX_HALFMOVE_CLOCK)
+    for index in range(16):
+        packed.men[index] = 0
+    squares = packed.occupied
+    for index in range(popcount(squares)):
+        packed.men[index >> 1] |= man_on(pos, lowest_bit(squares)) << 4 * (index & 1)
+        squares = without_lowest(squares)
+
+
+@inline
+def man_on(pos: Position, square: Square) -> Piece:
+    piece = pos.board[square]
+    if contains(pos.castling_rooks, square):
+        return piece_of(color_of(piece), CASTLING_ROOK)
+    if pos.en_passant != NO_EN_PASSANT and square == pos.en_passant - forward(pos.side):
+        return piece_of(color_of(piece), EN_PASSANT_PAWN)
+    return piece
+
+
+@exported
+def unpack(packed: Packed, pos: Position) -> bool:
+    """Safe for any 32 bytes. False if they hold no position that the rules can be applied to."""
+    squares, side = packed.occupied, packed.ply & 1
+    if popcount(squares) > 2 * MAX_MEN:
+        return False
+    clear(pos)
+    rooks, en_passant = NO_SQUARES, NO_EN_PASSANT
+    for index in range(popcount(squares)):
+        square, man = lowest_bit(squares), packed.men[index >> 1] >> 4 * (index & 1) & 15
+        if kind_of(man) == CASTLING_ROOK:
+            man, rooks = piece_of(color_of(man), ROOK), rooks | bit(square)
+        elif kind_of(man) == EN_PASSANT_PAWN:
+            man, en_passant = piece_of(color_of(man), PAWN), square + forward(side) & 63
+        put_piece(pos, man, square)
+        squares = without_lowest(squares)
+    pos.halfmove_clock = packed.halfmove_clock
+    return complete(pos, side, rooks, en_passant)
+
+
+@exported
+def set_up(
+    pos: Position, board: Pointer[Piece], side: Color, rooks: Bitboard, en_passant: Square
+) -> bool:
+    """From 64 squares, a1 first. False as for `unpack`."""
+    clear(pos)
+    for square in range(64):
+        if board[square]:
+            put_piece(pos, board[square], square)
+    return complete(pos, side, rooks, en_passant)
+
+
+@inline
+def clear(pos: Position) -> None:
+    for kind in range(KING + 1):
+        pos.kinds[kind] = NO_SQUARES
+    for square in range(64):
+        pos.board[square] = 0
+    pos.colors[WHITE] = pos.colors[BLACK] = pos.castling_rooks = NO_SQUARES
+    pos.key = pos.pawn_key = NO_SQUARES
+    pos.en_passant, pos.halfmove_clock = NO_EN_PASSANT, 0
+
+
+@compiled
+def complete(pos: Position, side: Color, rooks: Bitboard, en_passant: Square) -> bool:
+    """Checks what `core.fen.require_playable` does, and drops the rights that cannot be used."""
+    usable_rooks = NO_SQUARES
+    for color in range(2):
+        if popcount(pieces(pos, color, KING)) != 1 or popcount(pos.colors[color]) > MAX_MEN:
+            return False
+        if pieces(pos, color, KING) & relative_rank(color, 0):
+            usable_rooks |= rooks & pieces(pos, color, ROOK) & relative_rank(color, 0)
+    waiting_king = king_square(pos, opponent(side))
+    if pos.kinds[PAWN] & LAST_RANKS or attackers_of(pos, waiting_king, side, occupied_squares(pos)):
+        return False
+    pos.side = side
+    set_rights(pos, side, usable_rooks, en_passant if was_passed(pos, en_passant) else 0)
+    return True
+
+
+@inline
+def was_passed(pos: Position, square: Square) -> bool:
+    if not contains(relative_rank(pos.side, 5), square):
+        return False
+    step = forward(pos.side)
+    is_clear = not pos.board[square] and not pos.board[square + step]
+    return is_clear and pos.board[square - step] == piece_of(opponent(pos.side), PAWN)
+
+
+@exported
+def first_damaged(positions: Pointer[Packed], count: int, pos: Position) -> int:
+    """Its index, or `count` if all are sound."""
+    for index in range(count):
+        if positions[index].result > NO_RESULT or not unpack(positions[index], pos):
+            return index
+    return count
+
+
+@exported
+def is_quiet(pos: Position, best_move: Move) -> bool:
+    """Only then can a static evaluation be expected to agree with a search."""
+    return not in_check(pos) and not is_noisy(pos, best_move)
+
+
+@exported
+def is_dead(pos: Position) -> bool:
+    return has_insufficient_material(pos)

@@ -1,0 +1,93 @@
+"""Plays games from random openings, and keeps their quiet positions with score and result."""
+
+import random
+from dataclasses import dataclass
+
+import chess
+
+from core.bitboards import WHITE
+from core.jit.records import memory_of
+from lab.data.compiled.packing import (
+    BLACK_WINS,
+    DRAW,
+    GAME_MARKS,
+    WHITE_WINS,
+    Packed,
+    is_quiet,
+    pack,
+)
+from lab.data.game import Game
+from lab.data.kernel import DATA_KERNEL
+from lab.data.players import Casting, Player
+from lab.jobs.workspace import Workspace
+
+GAMES_IN_BATCH = 4  # they share the engine's memory, which takes longer to clear than a move
+RANDOM_PLIES = range(8, 13)
+LOPSIDED_START = 500
+LARGEST_KEPT_SCORE = 5000  # beyond it lie mates and proven wins
+WON_SCORE, WON_PLIES = 1000, 6
+DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 10, 20, 80
+
+
+@dataclass(frozen=True)
+class Batch:
+    casting: Casting
+    seed: int
+    number: int  # from 0
+
+
+def play_batch(workspace: Workspace, batch: Batch) -> bytes:
+    """The job that workers run. The same batch always gives the same positions."""
+    DATA_KERNEL.load()
+    first = batch.number * GAMES_IN_BATCH
+    with batch.casting.player(workspace) as player:
+        player.forget()
+        games = range(first, first + GAMES_IN_BATCH)
+        return b"".join(labelled_game(player, batch.seed, number) for number in games)
+
+
+def labelled_game(player: Player, seed: int, number: int) -> bytes:
+    """Nothing if the opening has already decided the game."""
+    game = random_opening(random.Random(f"{seed} {number}"))
+    kept: list[Packed] = []
+    scores: list[int | None] = []
+    while (result := game.result()) is None and (result := adjudicate(game, scores)) is None:
+        move, score = player.choose(game)
+        if score is not None and game.pos.side != WHITE:
+            score = -score
+        if not scores and abs(score or 0) > LOPSIDED_START:
+            return b""
+        if score is not None and abs(score) <= LARGEST_KEPT_SCORE and is_quiet(game.pos, move):
+            kept.append(Packed())
+            pack(game.pos, game.ply, kept[-1])
+            kept[-1].score = score
+        scores.append(score)
+        game.play(move)
+    for packed in kept:
+        packed.result, packed.game = result, game_mark(number)
+    return b"".join(map(memory_of, kept))
+
+
+def game_mark(number: int) -> int:
+    return number % GAME_MARKS + 1
+
+
+def random_opening(generator: random.Random) -> Game:
+    # Of all that `random` offers, only random() is promised to stay the same in every Python.
+    game = Game(chess.Board())
+    for _ in range(RANDOM_PLIES[int(generator.random() * len(RANDOM_PLIES))]):
+        if moves := sorted(game.legal_moves()):
+            game.play(moves[int(generator.random() * len(moves))])
+    return game
+
+
+def adjudicate(game: Game, scores: list[int | None]) -> int | None:
+    """Ends a game that has nothing more to teach. `scores` are White's, one for each ply."""
+    if len(scores) >= WON_PLIES and abs(scores[-1] or 0) >= WON_SCORE:
+        recent = [score or 0 for score in scores[-WON_PLIES:]]
+        if min(recent) >= WON_SCORE or max(recent) <= -WON_SCORE:
+            return WHITE_WINS if recent[0] > 0 else BLACK_WINS
+    is_stuck = game.ply >= DRAWN_FROM_PLY and game.pos.halfmove_clock >= DRAWN_PLIES
+    if is_stuck and all(abs(score or 0) <= DRAWN_SCORE for score in scores[-DRAWN_PLIES:]):
+        return DRAW
+    return None

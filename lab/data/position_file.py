@@ -1,0 +1,91 @@
+"""Taipan's position files: a header of fixed size, then 32 bytes for each position."""
+
+import ctypes
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InputError
+from core.position import Position
+from lab.data.compiled.packing import Packed, first_damaged
+from lab.progress import warn
+
+FORMAT = 1
+MAGIC = b"Taipan positions\n"
+HEADER_SIZE = 4096
+LONGEST_LABELS = 500
+BATCH = 1 << 16
+
+POSITION = np.dtype(Packed)
+Positions = NDArray[np.void]  # of POSITION
+
+
+@dataclass(frozen=True)
+class Header:
+    labels: str  # who made them
+    settings: dict[str, str] = field(default_factory=dict)  # of the datagen run, if it was one
+
+    def encode(self) -> bytes:
+        labels = self.labels[:LONGEST_LABELS]
+        content = {"format": FORMAT, "labels": labels, "settings": self.settings}
+        text = MAGIC + json.dumps(content, ensure_ascii=False).encode(errors="replace")
+        if len(text) >= HEADER_SIZE:
+            raise InputError("the settings are too long for the header of a position file")
+        return text.ljust(HEADER_SIZE - 1) + b"\n"
+
+
+def is_position_file(path: Path) -> bool:
+    if not path.is_file():  # looking into a pipe would use up its first lines
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+def read_header(path: Path) -> Header:
+    with path.open("rb") as file:
+        text = file.read(HEADER_SIZE)
+    try:
+        content = json.loads(text.removeprefix(MAGIC).partition(b"\n")[0])
+        version = int(content["format"])
+        if version <= FORMAT:
+            if len(text) < HEADER_SIZE:
+                raise ValueError("it is cut short")
+            return Header(str(content["labels"]), dict(content["settings"]))
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: the header is damaged: {error}") from error
+    raise InputError(f"{path}: format {version} is newer than this Taipan's {FORMAT}")
+
+
+def map_positions(path: Path) -> Positions:
+    """The whole positions of a file whose header has been read, memory-mapped and unchecked."""
+    count = (path.stat().st_size - HEADER_SIZE) // POSITION.itemsize
+    if not count:
+        return np.empty(0, POSITION)
+    return np.memmap(path, POSITION, "r", HEADER_SIZE, (count,))
+
+
+def checked_batches(path: Path) -> Iterator[Positions]:
+    """The positions of a file, a batch at a time, each safe to hand to compiled code."""
+    if (path.stat().st_size - HEADER_SIZE) % POSITION.itemsize:
+        warn(f"{path} ends in part of a position, which is left out")
+    positions = map_positions(path)
+    for start in range(0, len(positions), BATCH):
+        batch = np.array(positions[start : start + BATCH])
+        index = first_damaged(pointer_to(batch), len(batch), Position())
+        if index < len(batch):
+            raise InputError(f"{path}: position {start + index + 1:,} is damaged")
+        yield batch
+
+
+def pointer_to(positions: Positions) -> Any:
+    assert positions.flags.c_contiguous
+    return positions.ctypes.data_as(ctypes.POINTER(Packed))  # type: ignore[type-var]
+
+
+def positions_from(records: bytes | bytearray) -> Positions:
+    return np.frombuffer(bytearray(records), POSITION)
