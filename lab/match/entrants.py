@@ -1,5 +1,7 @@
 """Tries each engine once before any game, so that a mistake is refused at the start."""
 
+import sys
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,9 +11,10 @@ from lab.match.rules import Rules
 from lab.progress import warn
 from lab.stats.terminal import printable
 from lab.uci.client import Engine
-from lab.uci.spec import EngineSpec
+from lab.uci.spec import SELF, EngineSpec
 
 LONGEST_NAME = 100
+SECONDS_OF_SILENCE = 8
 
 
 def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
@@ -25,7 +28,7 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
     taken = set(chosen_names)
     admitted = []
     for spec in specs:
-        with Engine(spec) as engine:
+        with _start(spec) as engine:
             options = _options_for(rules, engine, spec)
             name = _clean(spec.name) or _distinct(_clean(engine.name) or "engine", taken)
         taken.add(name)
@@ -43,6 +46,17 @@ def games_that_fit(specs: Sequence[EngineSpec], rules: Rules) -> int:
     ]
     cores_per_game = max([1, *threads]) * (2 if rules.ponder else 1)
     return max(usable_cores() // cores_per_game, 1)
+
+
+def _start(spec: EngineSpec) -> Engine:
+    why = ", which compiles on its first run" if spec.program == SELF else ""
+    message = f"Waiting for {printable(spec.label)}{why}"
+    notice = threading.Timer(SECONDS_OF_SILENCE, print, [message], {"file": sys.stderr})
+    notice.start()
+    try:
+        return Engine(spec)
+    finally:
+        notice.cancel()
 
 
 def _options_for(rules: Rules, engine: Engine, spec: EngineSpec) -> dict[str, str]:

@@ -55,7 +55,8 @@ def _elo_chart(course: dict[int, Counts]) -> Markup | None:
     axes.fill_between(list(course), elo - error, elo + error, color=LINE, alpha=0.2, linewidth=0)
     axes.plot(list(course), elo, color=LINE)
     if not np.isnan(error[-1]):  # the first intervals are so wide that they would flatten the rest
-        axes.set_ylim(elo[-1] - 5 * error[-1], elo[-1] + 5 * error[-1])
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, elo[-1] - 5 * error[-1]), min(high, elo[-1] + 5 * error[-1]))
     axes.set_xlim(0, max(course))
     return inline_svg(axes)
 
@@ -63,9 +64,10 @@ def _elo_chart(course: dict[int, Counts]) -> Markup | None:
 def _llr_chart(course: dict[int, Counts], sprt: Sprt) -> Markup:
     axes = new_chart("Games", "Log-likelihood ratio")
     axes.axhline(0, color=CHART_INK, linewidth=0.8)
-    for bound, colour, label in ((sprt.upper, PASS, "pass"), (sprt.lower, FAIL, "fail")):
+    bounds = ((sprt.upper, PASS, "pass", (4, 4)), (sprt.lower, FAIL, "fail", (4, -12)))
+    for bound, colour, label, offset in bounds:
         axes.axhline(bound, color=colour, linestyle="--")
-        axes.annotate(label, (0, bound), (4, 4), textcoords="offset points", color=colour)
+        axes.annotate(label, (0, bound), offset, textcoords="offset points", color=colour)
     llrs = [sprt.llr(counts) or 0.0 for counts in course.values()]
     axes.plot([0, *course], [0.0, *llrs], color=LINE)
     axes.margins(x=0, y=0.1)

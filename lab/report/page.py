@@ -28,7 +28,7 @@ def render_page(template: str, **values: object) -> str:
 def new_chart(x_label: str, y_label: str) -> "Axes":
     from matplotlib.figure import Figure  # slow to import, and most runs of `stats` draw nothing
 
-    axes = Figure(CHART_INCHES).add_axes((0.12, 0.16, 0.85, 0.81))
+    axes = Figure(CHART_INCHES).add_axes((0.15, 0.16, 0.79, 0.81))
     axes.set_xlabel(x_label, color=CHART_INK)
     axes.set_ylabel(y_label, color=CHART_INK)
     axes.tick_params(colors=CHART_INK)

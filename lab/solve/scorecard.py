@@ -70,9 +70,12 @@ class Scorecard:
     def _themes(self) -> dict[str, Marked]:
         """STS names its positions by theme and number."""
         themes = defaultdict(list)
+        spellings: dict[str, str] = {}  # by what precedes ")": STS spells one theme in two ways
         for problem, answer in self._in_order():
             if problem.points:
-                themes[NUMBER_IN_THEME.sub("", problem.name)].append((problem, answer))
+                theme = NUMBER_IN_THEME.sub("", problem.name)
+                theme = spellings.setdefault(theme.partition(")")[0], theme)
+                themes[theme].append((problem, answer))
         return themes if len(themes) > 1 else {}
 
 

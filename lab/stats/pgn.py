@@ -9,6 +9,7 @@ PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
 TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:$|[\[;{*\d]))')
 ESCAPED = re.compile(r'\\(["\\])')
 FIRST_MOVE_NUMBER = re.compile(r"1\.(?!\.)")
+START_OF_MOVES = re.compile(r"\d+\s*\.|\{|N?[a-h][1-8]")
 COMMENT = re.compile(r"\{[^}]*\}?")
 COMMENT_OR_BRACKET = re.compile(r"(\{[^}]*\}?|;.*|[()])")
 RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
@@ -85,6 +86,8 @@ def split_games(lines: Iterable[str]) -> Iterator[PgnGame]:
             continue
         found, rest = _tags_in(line)
         if found:
+            if tags and movetext and not _has_moves(movetext):
+                movetext = []  # a damaged tag, which must not part a game from its moves
             begins_game = bool(movetext) or found[0][0] in tags
         else:
             begins_game = not tags and _begins_game_without_tags(line, movetext)
@@ -109,6 +112,10 @@ def _tags_in(line: str) -> tuple[list[tuple[str, str]], str]:
         found.append((tag[1].lower(), ESCAPED.sub(r"\1", tag[2]).strip()))
         line = line[tag.end() :].lstrip()
     return found, "" if found and line.startswith(";") else line
+
+
+def _has_moves(movetext: list[str]) -> bool:
+    return movetext[-1].endswith(RESULTS) or bool(START_OF_MOVES.match(movetext[0]))
 
 
 def _begins_game_without_tags(line: str, earlier_lines: list[str]) -> bool:

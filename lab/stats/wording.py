@@ -131,7 +131,7 @@ def _rating_table(engines: list[EngineSummary]) -> Table:
 def _pairing_table(summary: Summary) -> Table:
     table = Table("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
     for p in summary.pairings:
-        elos = _interval(p.elo, p.elo_error), _number(p.nelo, "+.1f")
+        elos = _interval(p.elo, p.elo_error), _number(p.nelo, "+z.1f")
         row = [f"{p.first} against {p.second}", _record(p), *elos, _number(p.los, ".1%")]
         table.rows.append([*row, _llr(p, summary.sprt)] if summary.sprt else row)
     if summary.sprt:
@@ -175,7 +175,7 @@ def _record(pairing: PairingSummary) -> str:
 
 
 def _llr(pairing: PairingSummary, sprt: Sprt) -> str:
-    return f"{_number(pairing.llr, '.2f')} ({sprt.lower:.2f}, {sprt.upper:.2f})"
+    return f"{_number(pairing.llr, 'z.2f')} ({sprt.lower:.2f}, {sprt.upper:.2f})"
 
 
 def _interval(value: float | None, error: float | None, digits: int = 1) -> str:

@@ -60,7 +60,8 @@ def refusal(capsys, *arguments):
     """The one line with which a command refuses bad input."""
     capsys.readouterr()
     assert taipan(*arguments) == 2
-    lines = [line for line in capsys.readouterr().err.splitlines() if "Warning" not in line]
+    notices = ("Warning", "Waiting")
+    lines = [line for line in capsys.readouterr().err.splitlines() if not line.startswith(notices)]
     assert len(lines) == 1
     return lines[0]
 

@@ -25,9 +25,10 @@ pytest.importorskip("distributed")
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
-@pytest.fixture
-def cluster(tmp_path, pytestconfig):
-    """The address of a real scheduler, and its two workers."""
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, pytestconfig):
+    """The address of a real scheduler, and its two workers, of which one will be killed."""
+    tmp_path = tmp_path_factory.mktemp("cluster")
     contact = tmp_path / "scheduler.json"
     with contextlib.ExitStack() as stack:
 
@@ -67,5 +68,14 @@ def test_a_match_outlives_a_killed_worker_and_its_files_travel(cluster, tmp_path
         assert {comment[:5] for comment in comments(game)} == {"book", "+0.17"}
     players = [lines for lines in traced_engines(trace).values() if "ucinewgame" in lines]
     loads = [line for lines in players for line in lines if "EvalFile" in line]
-    assert loads and all(str(tmp_path / "workers") in line for line in loads)
+    assert loads and all("workers" in line and str(weights) not in line for line in loads)
+    wait_until_engines_are_gone(trace)
+
+
+def test_a_killed_match_leaves_no_engine_on_the_workers(cluster, tmp_path):
+    trace = tmp_path / "trace"
+    trace.mkdir()
+    engines = fake(Trace=trace, Delay=99_000), fake(Trace=trace)
+    with started_taipan(*match_arguments(tmp_path / "out", *engines, "--scheduler", cluster[0])):
+        wait_until(lambda: sum("go depth 1" in got for got in traced_engines(trace).values()) == 2)
     wait_until_engines_are_gone(trace)

@@ -15,6 +15,7 @@ A title above the games
 2. Nf3 {a comment with a line that looks like a tag:
 [%clk 0:01:00]} {and a second: d4} Nc6 {-M4/3 0.5s} ½-½
 [White "B"]
+[Date 2024.01.01]
 [Black "A"]
 [Result "0-1"]
 1. f3 e5 2. g4 Qh4# 0-1
