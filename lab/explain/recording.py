@@ -101,17 +101,19 @@ class Recorder(Generic[Move]):
         if not node.children:
             return
         node.cut_count = len(node.moves) - len(node.children)
-        node.best = next(child for child in node.children if child.value == value)
-        node.size += sum(child.size for child in node.children)
-        self._set_bounds(node)
+        lows, highs = [], []
+        for child in reversed(node.children):  # of equals, the search takes the first
+            node.size += child.size
+            lows.append(child.at_least)
+            highs.append(child.at_most)
+            if child.value == value:
+                node.best = child
+        if node.cut_count:  # a move that was cut could be worth anything
+            lows.append(-math.inf)
+            highs.append(math.inf)
+        choose = max if self._game.is_max_to_move() else min
+        node.at_least, node.at_most = choose(lows), choose(highs)
         if self._recording.moves_by_ply[len(self._path)] > MOST_SHOWN:
             for child in node.children:
                 if child is not node.best:
                     child.moves, child.children, child.best = (), [], None
-
-    def _set_bounds(self, node: Node[Move]) -> None:
-        """A move that was cut could be worth anything."""
-        choose = max if self.is_max_to_move() else min
-        lows = [child.at_least for child in node.children] + [-math.inf] * node.cut_count
-        highs = [child.at_most for child in node.children] + [math.inf] * node.cut_count
-        node.at_least, node.at_most = choose(lows), choose(highs)

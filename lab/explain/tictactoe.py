@@ -26,19 +26,17 @@ class TicTacToe(Subject[int]):
         self._boards, self._is_ordered = [board], is_ordered
 
     def moves(self) -> Sequence[int]:
-        if self.value() != 0:
-            return []
-        free = [square for square, mark in enumerate(self.picture()) if mark == "."]
+        free = open_squares(self.picture())
         return sorted(free, key=self._promise, reverse=True) if self._is_ordered else free
 
     def play(self, move: int) -> None:
-        self._boards.append(marked(self.picture(), move, self._mover()))
+        self._boards.append(after(self.picture(), move))
 
     def undo(self) -> None:
         self._boards.pop()
 
     def is_max_to_move(self) -> bool:
-        return self.picture().count(".") % 2 == 1
+        return mover(self.picture()) == "x"
 
     def value(self) -> float:
         return has_line(self.picture(), "x") - has_line(self.picture(), "o")
@@ -47,18 +45,30 @@ class TicTacToe(Subject[int]):
         return type(self)(self.picture(), is_ordered=True)
 
     def name_move(self, move: int) -> str:
-        return f"{self._mover()}{move + 1}"
+        return f"{mover(self.picture())}{move + 1}"
 
     def picture(self) -> str:
         return self._boards[-1]
-
-    def _mover(self) -> str:
-        return "x" if self.is_max_to_move() else "o"
 
     def _promise(self, square: int) -> tuple[bool, bool, int]:
         marks = "xo" if self.is_max_to_move() else "ox"
         wins, blocks = (has_line(marked(self.picture(), square, mark), mark) for mark in marks)
         return wins, blocks, sum(square in line for line in LINES)
+
+
+def mover(board: str) -> str:
+    return "x" if board.count(".") % 2 else "o"
+
+
+@cache  # minimax meets the 5,478 boards a hundred times over
+def open_squares(board: str) -> Sequence[int]:
+    is_won = has_line(board, "x") or has_line(board, "o")
+    return () if is_won else tuple(square for square in range(SQUARES) if board[square] == ".")
+
+
+@cache
+def after(board: str, square: int) -> str:
+    return marked(board, square, mover(board))
 
 
 def marked(board: str, square: int, mark: str) -> str:
@@ -84,7 +94,6 @@ def parse_board(text: str) -> str:
         )
     if has_line(board, "x") and has_line(board, "o"):
         raise InputError("impossible board: both x and o have three in a row")
-    mover, last_mover = "xo" if crosses == noughts else "ox"
-    if has_line(board, mover):
-        raise InputError(f"impossible board: {last_mover} has moved after {mover} had won")
+    if has_line(board, mover(board)):
+        raise InputError(f"impossible board: the game went on after {mover(board)} had won")
     return board
