@@ -10,7 +10,7 @@ from engine.limits import Limits
 from engine.signals import Signals
 from eval import DEFAULT_EVALUATION
 
-BENCH_DEPTH = 13
+BENCH_DEPTH = 14
 POSITIONS = Path(__file__).with_name("bench.epd")
 
 

@@ -1,17 +1,20 @@
 """How much time a move gets."""
 
 import math
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.limits import Limits
 
 MOVES_PLANNED_FOR = 22  # the clock is spread over this many, so what is left shrinks slowly
 HARD_TO_SOFT = 4
+FIRST_DEPTH_TO_JUDGE = 6
 LARGEST_SHARE = 0.7  # of the clock, for one move
 
 
 class Budget(NamedTuple):
-    """In seconds. No iteration starts after `soft`, and at `hard` the search is cut off."""
+    """In seconds. No iteration starts after `soft` times `effort`; `hard` cuts the search off."""
 
     soft: float = math.inf
     hard: float = math.inf
@@ -33,3 +36,17 @@ def allocate(limits: Limits, overhead_ms: float) -> Budget:
         movetime = max(0, limits.movetime_ms)
         hard = min(hard, movetime - min(overhead_ms, movetime / 2))
     return Budget(min(soft, hard) / 1000, hard / 1000)
+
+
+def effort(best_moves: Sequence[int], scores: Sequence[int], node_share: float) -> float:
+    """A factor for the soft limit: think on when in doubt, and move sooner when all is clear.
+
+    `best_moves` and `scores` are those of the iterations so far, and `node_share` is the part of
+    all nodes that went into the present best move. A small one means that it has rivals.
+    """
+    if len(scores) < FIRST_DEPTH_TO_JUDGE:
+        return 1
+    agreeing = sum(1 for _ in takewhile(lambda move: move == best_moves[-1], best_moves[-2::-1]))
+    stability = 1.4 - 0.09 * min(agreeing, 6)
+    trend = min(max(1 + (scores[-4] - scores[-1]) / 100, 0.85), 1.5)
+    return stability * trend * (2.1 - 1.5 * node_share)

@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 import chess
 
 from core.convert import earlier_keys, from_chess_move, position_of, to_chess_move
-from engine.clock import Budget
+from core.moves import path_of
+from engine.clock import Budget, effort
 from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
 from engine.limits import Limits
 from engine.reports import Report
@@ -25,6 +26,7 @@ from engine.signals import OnProgress, Signals
 
 SECONDS_BETWEEN_PROGRESS = 1.0
 SECONDS_BEFORE_BOUNDS = 1.0  # earlier ones would flash past unread
+DEPTH_FOR_FORCED_MOVE = 4  # enough for a score and a move to ponder on
 
 
 @dataclass
@@ -48,6 +50,7 @@ class Thinking:
         # All there is to say if even the first depth is cut short.
         self._best = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
         self._depth = 1
+        self._iterations: list[Variation] = []
         self._has_thought_enough = self._is_finished = False
         self._error: Exception | None = None
 
@@ -126,12 +129,18 @@ class Thinking:
         mate = moves_to_mate(best.score)
         if self.limits.mate is not None and mate is not None and 0 < mate <= self.limits.mate:
             return True
-        is_forced = len(self._ranks) == 1 and self.budget.soft < self.budget.hard and best.depth > 3
-        return (
-            is_forced
-            or best.depth >= self._max_depth()
-            or self.signals.elapsed() >= self.budget.soft
-        )
+        return best.depth >= self._max_depth() or self.signals.elapsed() >= self._soft_limit(best)
+
+    def _soft_limit(self, best: Variation) -> float:
+        if self.budget.soft == self.budget.hard:  # no clock, so nothing to save time for
+            return self.budget.soft
+        if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
+            return 0
+        self._iterations.append(best)
+        worker = self.workers[0]
+        node_share = worker.root.nodes_by_path[path_of(best.moves[0])] / worker.nodes
+        moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)
+        return self.budget.soft * effort(moves, scores, node_share)
 
     def _report(self, lines: Sequence[Variation]) -> Report:
         return Report(

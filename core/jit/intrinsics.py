@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 from llvmlite import ir
 
 from core.jit.functions import intrinsic
-from core.jit.records import Record, UInt64, memory_of, size_of
+from core.jit.records import Int32, Pointer, Record, UInt64, memory_of, size_of
 
 R = TypeVar("R", bound=Record)
 
 I1, I32, I64, I128 = (ir.IntType(width) for width in (1, 32, 64, 128))
 ALL_64_BITS = 2**64 - 1
+LANES = 8
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -73,6 +74,20 @@ def divide(dividend: int, divisor: int) -> int:
     """Rounds toward zero, so unlike `//` it treats White's and Black's scores alike."""
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+def _emit_largest(builder: Any, numbers: Any, start: Any) -> Any:
+    first = builder.gep(builder.bitcast(numbers, I32.as_pointer()), [start])
+    vector = builder.load(builder.bitcast(first, ir.VectorType(I32, LANES).as_pointer()), align=4)
+    return builder.sext(
+        call_llvm(builder, f"llvm.vector.reduce.smax.v{LANES}i32", I32, vector), I64
+    )
+
+
+@intrinsic(_emit_largest)
+def largest_in_lanes(numbers: Pointer[Int32], start: int) -> int:
+    """The largest of LANES numbers in a row, all compared at once."""
+    return max(numbers[start + lane] for lane in range(LANES))
 
 
 def _emit_prefetch(builder: Any, address: Any) -> None:

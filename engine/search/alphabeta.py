@@ -1,20 +1,33 @@
 """The main search: alpha-beta in negamax form, where each side's score is minus the other's."""
 
 from core.jit.functions import compiled, exported, inline
-from core.moves import NO_MOVE, Move, add_move, has_move
+from core.moves import NO_MOVE, Move, add_move, has_move, path_of
 from engine.search.endings import entry_settles, horizon_score, score_by_rule, score_without_moves
 from engine.search.history import learn_from_cutoff
 from engine.search.ordering import next_move, start_picking
-from engine.search.quiescence import quiesce, set_static_score
+from engine.search.quiescence import quiesce
 from engine.search.scores import DRAW, INFINITE, NO_SCORE, Score, bound_of, is_mating
 from engine.search.selectivity import (
     can_try_null_move,
     is_far_above_beta,
+    is_far_below_beta,
+    is_not_worth_trying,
+    lacks_guidance,
     late_move_reduction,
+    may_be_singular,
+    may_prune_moves,
     may_prune_node,
     null_move_reduction,
+    singular_bar,
+    singular_extension,
 )
-from engine.search.table import entry_move, entry_score, new_entry, probe, store
+from engine.search.static_score import (
+    best_estimate,
+    is_improving,
+    learn_correction,
+    set_static_score,
+)
+from engine.search.table import Entry, entry_move, entry_score, new_entry, probe, store
 from engine.search.worker import Worker, extend_pv, play, play_null_move, should_stop
 
 
@@ -22,18 +35,20 @@ from engine.search.worker import Worker, extend_pv, play, play_null_move, should
 def search_root(worker: Worker, depth: int, alpha: Score, beta: Score) -> Score:
     """Search `worker.root.moves`. The root's `pv` stays empty unless a move beats alpha."""
     worker.path[0].pv_length = 0
-    return search(worker, 0, depth, alpha, beta)
+    worker.root.depth = depth
+    return search(worker, 0, depth, alpha, beta, False)
 
 
 @compiled
-def search(worker: Worker, ply: int, depth: int, alpha: Score, beta: Score) -> Score:
+def search(
+    worker: Worker, ply: int, depth: int, alpha: Score, beta: Score, expects_cutoff: bool
+) -> Score:
     """The score of the node at `ply`, looking `depth` plies ahead.
 
     A score between alpha and beta is exact, and the node's `pv` leads to the position that has
     it. Otherwise it is a bound: the true score is at least as far outside the window.
     """
-    node, child = worker.path[ply], worker.path[ply + 1]
-    is_root = ply == 0
+    node, is_root = worker.path[ply], ply == 0
     is_pv = is_root or beta - alpha > 1  # other nodes only ask: is the score below beta or not?
 
     # 1. The horizon, and nodes that the rules decide.
@@ -49,73 +64,116 @@ def search(worker: Worker, ply: int, depth: int, alpha: Score, beta: Score) -> S
 
     # 2. The position may have been searched before. An entry has no line, so a PV goes on.
     entry = probe(worker.table, node.pos.key)
-    if not is_pv and entry_settles(worker, ply, entry, depth, beta):
+    if not is_pv and node.excluded == NO_MOVE and entry_settles(worker, ply, entry, depth, beta):
         return entry_score(entry, ply)
     set_static_score(worker, node, entry)
-    child.killer = NO_MOVE
+    node.is_improving = is_improving(worker, ply)
+    worker.path[ply + 1].killer = NO_MOVE
 
-    # 3. A position may be so good that the opponent will avoid it, even if we were to pass.
+    # 3. A position may be so good or so bad that its moves need no search.
     if not is_pv and may_prune_node(worker, node, beta):
-        if is_far_above_beta(worker, node, depth, beta):
-            return node.static_score
-        if can_try_null_move(node, depth, beta):
-            play_null_move(worker, ply)
-            reduced = depth - null_move_reduction(worker, depth)
-            score = -search(worker, ply + 1, reduced, -beta, 1 - beta)
-            if score >= beta:
-                return beta if is_mating(score) else score  # a pass proves no mate
+        score = score_at_a_glance(worker, ply, depth, beta, entry, expects_cutoff)
+        if score != NO_SCORE:
+            return score
+    if not is_root and (is_pv or expects_cutoff) and lacks_guidance(worker, entry, depth):
+        depth -= 1
 
-    # 4. Try the moves, the most promising first.
+    # 4. Is the hash move the only good one? Or does even another reach beta?
+    hash_move, extension = first_root_move(worker) if is_root else entry_move(entry), 0
+    if may_be_singular(worker, ply, entry, depth):
+        bar = singular_bar(worker, entry_score(entry, ply), depth)
+        node.excluded = hash_move
+        score = search(worker, ply, (depth - 1) // 2, bar - 1, bar, expects_cutoff)
+        node.excluded = NO_MOVE
+        if score >= bar >= beta:
+            return bar
+        extension = singular_extension(worker, bar - score, is_pv, entry_score(entry, ply) >= beta)
+
+    # 5. Try the moves, the most promising first.
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
     node.failed_moves.count = 0
-    start_picking(node, first_root_move(worker) if is_root else entry_move(entry), True)
+    start_picking(node, hash_move, True)
     while True:
-        move = next_move(worker, ply)
+        move = next_move(worker, node)
         if move == NO_MOVE:
             break
-        if is_root and not has_move(worker.root.moves, move):
+        if move == node.excluded or (is_root and not has_move(worker.root.moves, move)):
             continue
         move_number += 1
+        to_beat, nodes_before = max(alpha, best_score), worker.nodes
         if is_root:
             worker.root.move, worker.root.move_number = move, move_number
+        elif may_prune_moves(worker, node, best_score) and is_not_worth_trying(
+            worker, node, move, depth, move_number, to_beat
+        ):
+            continue
         play(worker, ply, move)
-        to_beat = max(alpha, best_score)
+        remaining = depth - 1 + (extension if move == hash_move else 0)
 
-        # 5. Principal variation search. A later move is expected to be worse, which a null
+        # 6. Principal variation search. A later move is expected to be worse, which a null
         # window and a lower depth show cheaply. Only a surprise is searched again in full.
         if move_number > 1 or not is_pv:
-            reduction = 0
-            if move_number > 1:
-                reduction = late_move_reduction(worker, ply, move, depth, move_number, is_pv)
-            score = -search(worker, ply + 1, depth - 1 - reduction, -to_beat - 1, -to_beat)
-            if score > to_beat and reduction > 0:
-                score = -search(worker, ply + 1, depth - 1, -to_beat - 1, -to_beat)
+            reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, expects_cutoff)
+            if reduction > 0:
+                score = -search(
+                    worker, ply + 1, remaining - reduction, -to_beat - 1, -to_beat, True
+                )
+            if reduction == 0 or score > to_beat:
+                score = -search(
+                    worker, ply + 1, remaining, -to_beat - 1, -to_beat, not expects_cutoff
+                )
         if is_pv and (move_number == 1 or score > to_beat):
-            score = -search(worker, ply + 1, depth - 1, -beta, -to_beat)
+            score = -search(worker, ply + 1, remaining, -beta, -to_beat, False)
         if worker.has_stopped:
             return DRAW
 
-        # 6. Keep the best. At beta the opponent has a better choice earlier: the rest is moot.
+        # 7. Keep the best. At beta the opponent has a better choice earlier: the rest is moot.
         best_score = max(best_score, score)
+        if is_root:
+            worker.root.nodes_by_path[path_of(move)] += worker.nodes - nodes_before
+            worker.root.score = best_score
         if score > to_beat:
             best_move = move
             if is_pv:
-                extend_pv(node, move, child)
-            if is_root:
-                worker.root.score = score
+                extend_pv(node, move, worker.path[ply + 1])
             if score >= beta:
-                learn_from_cutoff(worker, ply, move, depth)
+                learn_from_cutoff(worker, node, move, depth)
                 break
         add_move(node.failed_moves, move)
 
-    # 7. Mate or stalemate; or else remember the result. The root may have left moves out.
+    # 8. Mate or stalemate; or else remember the result, unless moves were left out of it.
     if move_number == 0:
-        return score_without_moves(node, ply)
-    if not is_root:
+        return score_without_moves(node, ply) if node.excluded == NO_MOVE else alpha
+    if not is_root and node.excluded == NO_MOVE:
         bound = bound_of(best_score, alpha, beta)
-        entry = new_entry(best_move, best_score, node.static_score, depth, bound, ply)
+        learn_correction(worker, node, best_move, best_score, bound, depth)
+        entry = new_entry(best_move, best_score, node.raw_score, depth, bound, ply)
         store(worker.table, node.pos.key, entry)
     return best_score
+
+
+@inline
+def score_at_a_glance(
+    worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, expects_cutoff: bool
+) -> Score:
+    """A bound that is clear without trying the node's moves, or NO_SCORE."""
+    node = worker.path[ply]
+    lead = best_estimate(node, entry, ply) - beta
+    if is_far_above_beta(worker, node, depth, lead):
+        return beta + lead // 2
+    if is_far_below_beta(worker, depth, lead):
+        score = quiesce(worker, ply, beta - 1, beta)
+        if score < beta:
+            return score
+
+    # If the score holds even when we pass, some real move will surely hold it too.
+    if can_try_null_move(node, depth, lead):
+        play_null_move(worker, ply)
+        reduced = depth - null_move_reduction(worker, depth, lead)
+        score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not expects_cutoff)
+        if score >= beta:
+            return beta if is_mating(score) else score  # a pass proves no mate
+    return NO_SCORE
 
 
 @inline

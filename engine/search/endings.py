@@ -14,7 +14,7 @@ from engine.search.scores import (
     mated_at,
 )
 from engine.search.table import Entry, entry_bound, entry_depth, entry_score
-from engine.search.worker import Node, Worker, static_score_of
+from engine.search.worker import Node, Worker, evaluation_of
 
 FIFTY_MOVES = 100
 NEAR_FIFTY_MOVES = 90
@@ -68,7 +68,7 @@ def score_without_moves(node: Node, ply: int) -> Score:
 def horizon_score(worker: Worker, ply: int) -> Score:
     """What plain minimax takes a leaf to be worth."""
     node = worker.path[ply]
-    return static_score_of(worker, node) if has_moves(node) else score_without_moves(node, ply)
+    return evaluation_of(worker, node) if has_moves(node) else score_without_moves(node, ply)
 
 
 @inline

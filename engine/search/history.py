@@ -3,15 +3,26 @@
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide
 from core.moves import Move, path_of
-from core.position import is_noisy
-from engine.search.worker import Worker
+from core.position import Position, captured_kind, is_noisy
+from engine.search.worker import Node, Worker, arrival_of
 
 HISTORY_LIMIT = 16_384
 
 
 @inline
-def quiet_history(worker: Worker, ply: int, move: Move) -> int:
-    return worker.history.quiet[worker.path[ply].pos.side][path_of(move)]
+def quiet_history(worker: Worker, node: Node, move: Move) -> int:
+    """How the move has done anywhere, as an answer to the last move, and after our own last."""
+    history, arrival = worker.history, arrival_of(node.pos, move)
+    return (
+        history.quiet[node.pos.side][path_of(move)]
+        + history.follow_up[node.last_arrival][arrival]
+        + history.follow_up[node.arrival_before][arrival]
+    )
+
+
+@inline
+def noisy_history(worker: Worker, pos: Position, move: Move) -> int:
+    return worker.history.noisy[arrival_of(pos, move)][captured_kind(pos, move)]
 
 
 @inline
@@ -21,21 +32,30 @@ def nudged(value: int, bonus: int) -> int:
 
 
 @inline
-def reward_quiet(worker: Worker, ply: int, move: Move, bonus: int) -> None:
-    by_path = worker.history.quiet[worker.path[ply].pos.side]
+def reward(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    history, arrival = worker.history, arrival_of(node.pos, move)
+    if is_noisy(node.pos, move):
+        by_victim, victim = history.noisy[arrival], captured_kind(node.pos, move)
+        by_victim[victim] = nudged(by_victim[victim], bonus)
+        return
+    by_path = history.quiet[node.pos.side]
     by_path[path_of(move)] = nudged(by_path[path_of(move)], bonus)
+    for earlier in (node.last_arrival, node.arrival_before):
+        history.follow_up[earlier][arrival] = nudged(history.follow_up[earlier][arrival], bonus)
 
 
 @compiled
-def learn_from_cutoff(worker: Worker, ply: int, best_move: Move, depth: int) -> None:
-    """Reward the move that refuted the node, and blame those that were tried before it."""
-    node, tunables = worker.path[ply], worker.tunables
-    if is_noisy(node.pos, best_move):
-        return
+def learn_from_cutoff(worker: Worker, node: Node, best_move: Move, depth: int) -> None:
+    """Reward the move that refuted the node, and blame those that were tried before it.
+
+    A quiet move is not blamed for being worse than a capture.
+    """
+    tunables, is_quiet = worker.tunables, not is_noisy(node.pos, best_move)
     bonus = min(depth * tunables.history_bonus_by_depth, tunables.history_bonus_limit)
-    node.killer = best_move
-    reward_quiet(worker, ply, best_move, bonus)
+    if is_quiet:
+        node.killer = best_move
+    reward(worker, node, best_move, bonus)
     for index in range(node.failed_moves.count):
         move = node.failed_moves.moves[index]
-        if not is_noisy(node.pos, move):
-            reward_quiet(worker, ply, move, -bonus)
+        if is_quiet or is_noisy(node.pos, move):
+            reward(worker, node, move, -bonus)

@@ -4,18 +4,20 @@ Moves are handed out in stages, and a stage's moves are generated only when it i
 Most nodes are refuted before that is needed for the quiet moves.
 """
 
-from core.bitboards import QUEEN, kind_of
+from core.bitboards import QUEEN
 from core.exchange import exchange_value, gains_at_least
 from core.jit.functions import compiled, inline
+from core.jit.intrinsics import LANES, largest_in_lanes
 from core.legality import is_legal
 from core.movegen import add_noisy_moves, add_quiet_moves
-from core.moves import NO_MOVE, Move, is_promotion, promoted_kind
-from core.position import Position, captured_kind, is_noisy, moved_piece
-from engine.search.history import quiet_history
+from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind
+from core.position import Position, captured_kind, is_noisy
+from engine.search.history import noisy_history, quiet_history
 from engine.search.worker import Node, Picker, Worker
 
 HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, BAD_NOISY = range(7)
 
+TAKEN = -(1 << 31)  # below any priority
 INDEX_BITS = 9  # enough for any place in a move list
 
 
@@ -28,10 +30,9 @@ def start_picking(node: Node, hash_move: Move, wants_all: bool) -> None:
     picker.wants_quiets = picker.wants_bad_noisy = wants_all
 
 
-@compiled
-def next_move(worker: Worker, ply: int) -> Move:
+@inline
+def next_move(worker: Worker, node: Node) -> Move:
     """The most promising legal move that has not been handed out yet, or NO_MOVE."""
-    node = worker.path[ply]
     pos, picker = node.pos, node.picker
 
     if picker.stage == HASH_MOVE:
@@ -41,20 +42,15 @@ def next_move(worker: Worker, ply: int) -> Move:
 
     if picker.stage == LIST_NOISY:
         picker.stage = GOOD_NOISY
-        picker.list.count = picker.next = picker.bad_noisy_count = 0
-        add_noisy_moves(pos, picker.list)
-        for index in range(picker.list.count):
-            picker.priorities[index] = noisy_priority(pos, picker.list.moves[index])
+        list_noisy_moves(worker, node)
 
     if picker.stage == GOOD_NOISY:
-        while picker.next < picker.list.count:
+        while picker.left:
             move = take_best(picker)
-            if move == picker.hash_move:
-                continue
-            if is_good_noisy(pos, move):
-                return move
-            picker.list.moves[picker.bad_noisy_count] = move
-            picker.bad_noisy_count += 1
+            if move != picker.hash_move:
+                if is_good_noisy(pos, move):
+                    return move
+                add_move(picker.bad_noisy, move)
         picker.stage = KILLER
 
     if picker.stage == KILLER:
@@ -65,31 +61,49 @@ def next_move(worker: Worker, ply: int) -> Move:
     if picker.stage == LIST_QUIETS:
         picker.stage = QUIETS
         if picker.wants_quiets:
-            add_quiet_moves(pos, picker.list)
-            for index in range(picker.next, picker.list.count):
-                picker.priorities[index] = quiet_history(worker, ply, picker.list.moves[index])
+            list_quiet_moves(worker, node)
 
     if picker.stage == QUIETS:
-        while picker.wants_quiets and picker.next < picker.list.count:
+        while picker.wants_quiets and picker.left:
             move = take_best(picker)
             if move != picker.hash_move and move != node.killer:
                 return move
         picker.stage = BAD_NOISY
-        picker.next = 0
+        picker.left = picker.bad_noisy.count if picker.wants_bad_noisy else 0
 
-    if picker.wants_bad_noisy and picker.next < picker.bad_noisy_count:
-        picker.next += 1
-        return picker.list.moves[picker.next - 1]
+    if picker.left:
+        picker.left -= 1
+        return picker.bad_noisy.moves[picker.bad_noisy.count - picker.left - 1]
     return NO_MOVE
 
 
+@compiled
+def list_noisy_moves(worker: Worker, node: Node) -> None:
+    picker = node.picker
+    picker.list.count = picker.bad_noisy.count = 0
+    add_noisy_moves(node.pos, picker.list)
+    open_list(picker)
+    for index in range(picker.list.count):
+        set_priority(picker, index, noisy_priority(worker, node.pos, picker.list.moves[index]))
+
+
+@compiled
+def list_quiet_moves(worker: Worker, node: Node) -> None:
+    picker = node.picker
+    picker.list.count = 0
+    add_quiet_moves(node.pos, picker.list)
+    open_list(picker)
+    for index in range(picker.list.count):
+        set_priority(picker, index, quiet_history(worker, node, picker.list.moves[index]))
+
+
 @inline
-def noisy_priority(pos: Position, move: Move) -> int:
-    """The most valuable victim first, and then the least valuable attacker."""
+def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
+    """The most valuable victim first, and among equals what has worked before."""
     gain = exchange_value(captured_kind(pos, move))
     if is_promotion(move):
         gain += exchange_value(promoted_kind(move))
-    return 16 * gain - kind_of(moved_piece(pos, move))
+    return 16 * gain + (noisy_history(worker, pos, move) >> 2)
 
 
 @inline
@@ -106,15 +120,25 @@ def is_usable_killer(node: Node) -> bool:
 
 
 @inline
+def open_list(picker: Picker) -> None:
+    picker.left = picker.list.count
+    for lane in range(LANES):  # `take_best` reads past the end
+        picker.priorities[picker.list.count + lane] = TAKEN
+
+
+@inline
+def set_priority(picker: Picker, index: int, priority: int) -> None:
+    """The move's place goes into the low bits, so the highest priority tells where it is."""
+    picker.priorities[index] = priority << INDEX_BITS | index
+
+
+@inline
 def take_best(picker: Picker) -> Move:
-    """One step of a selection sort, as the rest of the order is seldom needed."""
-    first = picker.next
-    best = picker.priorities[first] << INDEX_BITS | first
-    for index in range(first + 1, picker.list.count):  # a maximum needs no branch
-        best = max(best, picker.priorities[index] << INDEX_BITS | index)
+    """The list is not sorted, as most of its order is never needed."""
+    best = largest_in_lanes(picker.priorities, 0)
+    for start in range(LANES, picker.list.count, LANES):
+        best = max(best, largest_in_lanes(picker.priorities, start))
     index = best & (1 << INDEX_BITS) - 1
-    move = picker.list.moves[index]
-    picker.list.moves[index] = picker.list.moves[first]
-    picker.priorities[index] = picker.priorities[first]
-    picker.next += 1
-    return move
+    picker.priorities[index] = TAKEN
+    picker.left -= 1
+    return picker.list.moves[index]

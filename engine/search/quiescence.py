@@ -1,22 +1,22 @@
 """Quiescence search: at the horizon, play out the captures before trusting a static score."""
 
-from core.jit.functions import compiled, inline
+from core.jit.functions import compiled
 from core.moves import NO_MOVE
 from core.position import in_check
 from engine.search.endings import entry_settles, score_by_rule
 from engine.search.ordering import next_move, start_picking
-from engine.search.scores import DRAW, NO_SCORE, Score, bound_of, is_mated, mated_at
+from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
+from engine.search.selectivity import is_futile_capture
+from engine.search.static_score import best_estimate, set_static_score
 from engine.search.table import (
     NO_ENTRY,
-    Entry,
     entry_move,
     entry_score,
-    entry_static_score,
     new_entry,
     probe,
     store,
 )
-from engine.search.worker import Node, Worker, extend_pv, play, should_stop, static_score_of
+from engine.search.worker import Worker, extend_pv, play, should_stop
 
 
 @compiled
@@ -36,15 +36,22 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
     # Standing pat: nobody has to capture, so the static score is there to be had.
     set_static_score(worker, node, entry)
     best_score = mated_at(ply) if in_check(node.pos) else node.static_score
+    if worker.is_selective and not is_pv and not in_check(node.pos):
+        best_score = best_estimate(node, entry, ply)
     if best_score >= beta:
+        if entry == NO_ENTRY:  # saves evaluating it again
+            entry = new_entry(NO_MOVE, best_score, node.raw_score, 0, LOWER_BOUND, ply)
+            store(worker.table, node.pos.key, entry)
         return best_score
 
     best_move = NO_MOVE
     start_picking(node, entry_move(entry), in_check(node.pos))
     while True:
-        move = next_move(worker, ply)
+        move = next_move(worker, node)
         if move == NO_MOVE:
             break
+        if is_futile_capture(worker, node, move, alpha):
+            continue
         play(worker, ply, move)
         score = -quiesce(worker, ply + 1, -beta, -max(alpha, best_score))
         if worker.has_stopped:
@@ -61,13 +68,6 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
             node.picker.wants_quiets = False  # one way out of a check is enough
 
     bound = bound_of(best_score, alpha, beta)
-    entry = new_entry(best_move, best_score, node.static_score, 0, bound, ply)
+    entry = new_entry(best_move, best_score, node.raw_score, 0, bound, ply)
     store(worker.table, node.pos.key, entry)
     return best_score
-
-
-@inline
-def set_static_score(worker: Worker, node: Node, entry: Entry) -> None:
-    node.static_score = (
-        static_score_of(worker, node) if entry == NO_ENTRY else entry_static_score(entry)
-    )

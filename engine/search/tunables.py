@@ -17,19 +17,37 @@ class Range:
 class Tunables(Record):
     """Margins are in centipawns, and reductions in 1/1024 of a ply."""
 
-    aspiration_window: Annotated[int, Range(20, 5, 100, 3)]
+    aspiration_window: Annotated[int, Range(14, 5, 100, 3)]
 
     reverse_futility_depth: Annotated[int, Range(8, 0, 16, 1)]
-    reverse_futility_margin: Annotated[int, Range(80, 20, 400, 8)]
+    reverse_futility_margin: Annotated[int, Range(70, 10, 400, 8)]
+    razoring_margin: Annotated[int, Range(280, 50, 1000, 25)]
+    null_move_reduction: Annotated[int, Range(4096, 1024, 6144, 256)]
+    null_move_reduction_by_depth: Annotated[int, Range(320, 0, 768, 32)]
+    null_move_lead_per_ply: Annotated[int, Range(190, 50, 500, 20)]
 
-    null_move_reduction: Annotated[int, Range(3072, 1024, 6144, 256)]
-    null_move_reduction_by_depth: Annotated[int, Range(340, 0, 768, 32)]
+    late_move_count: Annotated[int, Range(4, 1, 16, 1)]
+    futility_margin: Annotated[int, Range(110, 0, 500, 15)]
+    futility_margin_by_depth: Annotated[int, Range(90, 10, 400, 10)]
+    history_pruning_margin: Annotated[int, Range(3000, 500, 10_000, 300)]
+    quiet_loss_margin: Annotated[int, Range(25, 5, 150, 4)]
+    noisy_loss_margin: Annotated[int, Range(95, 20, 300, 10)]
+    quiescence_margin: Annotated[int, Range(130, 20, 600, 15)]
 
-    late_move_reduction: Annotated[int, Range(800, 0, 2048, 100)]
-    late_move_reduction_growth: Annotated[int, Range(440, 100, 1024, 30)]
+    late_move_reduction: Annotated[int, Range(900, 0, 2048, 100)]
+    late_move_reduction_growth: Annotated[int, Range(430, 100, 1024, 30)]
+    noisy_move_relief: Annotated[int, Range(1300, 0, 3072, 128)]
+    cut_node_reduction: Annotated[int, Range(1400, 0, 3072, 128)]
+    worsening_reduction: Annotated[int, Range(700, 0, 2048, 128)]
+    history_per_ply: Annotated[int, Range(9000, 2000, 30_000, 700)]
 
-    history_bonus_by_depth: Annotated[int, Range(200, 20, 600, 20)]
+    singular_depth: Annotated[int, Range(6, 4, 16, 1)]
+    singular_margin: Annotated[int, Range(20, 4, 100, 3)]  # for 16 plies of depth
+    double_extension_margin: Annotated[int, Range(20, 0, 200, 4)]
+
+    history_bonus_by_depth: Annotated[int, Range(220, 20, 600, 20)]
     history_bonus_limit: Annotated[int, Range(2000, 200, 5000, 200)]
+    correction_weight: Annotated[int, Range(50, 0, 200, 6)]
 
 
 RANGES: dict[str, Range] = {

@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from core.bitboards import KINDS, PIECES
 from core.convert import PLIES_THAT_CAN_REPEAT
-from core.jit.functions import inline
+from core.jit.functions import compiled, inline
+from core.jit.intrinsics import LANES
 from core.jit.records import SHARED, Array, Int16, Int32, Record
 from core.make_move import likely_key_after, make_move, pass_turn
-from core.moves import MAX_MOVES, NO_MOVE, Move, MoveList
-from core.position import Position
+from core.moves import MAX_MOVES, NO_MOVE, Move, MoveList, target_of
+from core.position import Position, moved_piece
 from core.zobrist import Key
 from engine.search.scores import MAX_PLY, Score
 from engine.search.table import Table, prefetch_entry
@@ -15,6 +17,11 @@ from engine.search.tunables import Tunables
 from eval.evaluate import evaluate
 from eval.evaluator import Evaluator, Pair
 from eval.tables import table_change
+
+Arrival = int  # a piece and the square that it moves to, as one number
+
+ARRIVALS = PIECES * 64
+FEATURES, CORRECTIONS = 3, 1 << 14  # see `static_score`
 
 
 class Picker(Record):
@@ -24,10 +31,10 @@ class Picker(Record):
     hash_move: Move
     wants_quiets: bool
     wants_bad_noisy: bool
-    next: int
-    bad_noisy_count: int  # they are put aside at the front of the list
+    left: int  # the number of this stage's moves still to come
+    priorities: Annotated[Array[Int32], MAX_MOVES + LANES]
     list: MoveList
-    priorities: Annotated[Array[Int32], MAX_MOVES]
+    bad_noisy: MoveList  # put aside until last
 
 
 class Node(Record):
@@ -35,9 +42,14 @@ class Node(Record):
 
     pos: Position
     tables: Pair  # its material and piece-square sum
-    static_score: Score
+    raw_score: Score  # the evaluation; NO_SCORE in check
+    static_score: Score  # the same, corrected
+    is_improving: bool  # it is better than a move ago
     reversible_plies: int  # how far back a repetition may lie
     last_move: Move  # that led here; none after a null move
+    last_arrival: Arrival  # of that move
+    arrival_before: Arrival  # of the move before it
+    excluded: Move  # the search is to do without it
     killer: Move  # the quiet move that last refuted a sibling
     pv_length: int
     picker: Picker
@@ -49,12 +61,17 @@ class History(Record):
     """How well moves have done so far; see `history`."""
 
     quiet: Annotated[Array[Array[Int16]], 2, 4096]  # by side and path
+    follow_up: Annotated[Array[Array[Int16]], ARRIVALS, ARRIVALS]  # by an earlier move and this
+    noisy: Annotated[Array[Array[Int16]], ARRIVALS, KINDS]  # by arrival and victim
+    corrections: Annotated[Array[Array[Array[Int16]]], FEATURES, 2, CORRECTIONS]
 
 
 class Root(Record):
     moves: MoveList  # those that may be played
     first_move: Move  # is tried first
     score: Score  # of the node's `pv`, if that is not empty
+    depth: int
+    nodes_by_path: Annotated[Array[int], 4096]  # spent on each move
     move_number: Annotated[int, SHARED]  # of the move that is being searched
     move: Annotated[Move, SHARED]
 
@@ -79,6 +96,11 @@ class Worker(Record):
 
 
 @inline
+def arrival_of(pos: Position, move: Move) -> Arrival:
+    return 64 * moved_piece(pos, move) + target_of(move)
+
+
+@compiled
 def play(worker: Worker, ply: int, move: Move) -> None:
     """Set up the node at the next ply."""
     node, child = worker.path[ply], worker.path[ply + 1]
@@ -86,7 +108,7 @@ def play(worker: Worker, ply: int, move: Move) -> None:
     child.tables = node.tables + table_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)
     child.reversible_plies = min(node.reversible_plies + 1, child.pos.halfmove_clock)
-    arrive(worker, ply + 1, move)
+    arrive(worker, ply + 1, move, arrival_of(node.pos, move))
 
 
 @inline
@@ -96,13 +118,14 @@ def play_null_move(worker: Worker, ply: int) -> None:
     prefetch_entry(worker.table, child.pos.key)
     child.tables = node.tables
     child.reversible_plies = 0
-    arrive(worker, ply + 1, NO_MOVE)
+    arrive(worker, ply + 1, NO_MOVE, 0)
 
 
 @inline
-def arrive(worker: Worker, ply: int, move: Move) -> None:
+def arrive(worker: Worker, ply: int, move: Move, arrival: Arrival) -> None:
     node = worker.path[ply]
-    node.last_move = move
+    node.last_move, node.last_arrival = move, arrival
+    node.arrival_before = worker.path[ply - 1].last_arrival
     node.pv_length = 0
     worker.keys[worker.game_plies + ply] = node.pos.key
     worker.nodes += 1
@@ -117,7 +140,7 @@ def should_stop(worker: Worker) -> bool:
 
 
 @inline
-def static_score_of(worker: Worker, node: Node) -> Score:
+def evaluation_of(worker: Worker, node: Node) -> Score:
     return evaluate(worker.evaluator, node.pos, node.tables)
 
 
