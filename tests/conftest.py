@@ -11,3 +11,12 @@ def test_data():
     if not folder:
         pytest.skip("TAIPAN_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def kernel():
+    """The engine's compiled code: loaded here, and in the cache for engine processes."""
+    from engine.kernel import KERNEL
+
+    KERNEL.load()
+    return KERNEL

@@ -1,0 +1,59 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from lab.books.from_games import Tally
+from lab.books.polyglot import book_bytes
+from lab.files import read_lines, replace_file
+from lab.progress import Progress, warn
+from lab.stats.pgn import split_games
+
+
+def run(
+    files: Annotated[list[Path], typer.Argument(metavar="PGN...", help="Games, also zipped.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The book to write.")],
+    plies: Annotated[int, typer.Option(min=1, help="How much of each game to take.")] = 24,
+    min_games: Annotated[int, typer.Option(min=1, help="Leave out moves played less often.")] = 1,
+    force: Annotated[bool, typer.Option("--force", help="Replace the book if it exists.")] = False,
+) -> None:
+    """Build a Polyglot opening book. A move's weight is two for each win and one for each draw.
+
+    Example: taipan book games.pgn --min-games 3 --out mine.bin
+    """
+    if out.exists() and not force:
+        raise InputError(f"{out} exists; --force replaces it")
+    if not out.parent.is_dir():
+        raise InputError(f"{out.parent}: no such folder")
+    for file in files:
+        if not file.exists():  # before the others have been read for an hour
+            raise InputError(f"{file}: no such file")
+
+    tally, skipped, first_fault = Tally(plies), 0, f"{files[0]}: no games"
+    with Progress("games") as progress:
+        try:
+            for file in files:
+                for game in split_games(read_lines(file)):
+                    try:
+                        tally.add(game)
+                        progress.advance()
+                    except ValueError as error:
+                        skipped += 1
+                        first_fault = (
+                            f"{file}, line {game.line}: {error}" if skipped == 1 else first_fault
+                        )
+        except KeyboardInterrupt:
+            if weights := tally.weights(min_games):
+                partial = out.with_name(f"{out.name}.partial")
+                replace_file(partial, book_bytes(weights))
+                warn(f"interrupted; the book of the first {progress.done:,} games is {partial}")
+            raise
+    if not progress.done:
+        raise InputError(first_fault)
+    if skipped:
+        warn(f"skipped {skipped:,} of the games; the first is {first_fault}")
+    if not (weights := tally.weights(min_games)):
+        raise InputError(f"no move scored and was played in at least {min_games} games")
+    replace_file(out, book_bytes(weights))
+    print(f"Wrote {out}: {len(weights):,} moves from {progress.done:,} games")

@@ -1,0 +1,80 @@
+import random
+
+import chess
+import pytest
+
+from core.convert import position_of
+from core.jit.records import size_of
+from engine import Limits
+from engine.hash_memory import HashMemory
+from engine.search.scores import EXACT, LOWER_BOUND, mate_at
+from engine.search.table import (
+    NO_ENTRY,
+    SLOTS,
+    Bucket,
+    Table,
+    bucket_for,
+    entry_depth,
+    entry_move,
+    entry_score,
+    entry_static_score,
+    new_entry,
+    probe,
+    store,
+)
+from tests.games import KIWIPETE
+from tests.host import check_line
+
+KEY = 0x1234_5678_9ABC_DEF0  # keys that differ only in their low bits share a bucket
+
+
+@pytest.fixture
+def table(kernel):
+    memory, table = HashMemory(1), Table()
+    memory.lend_to(table)
+    yield table
+
+
+def entry_of_depth(depth):
+    return new_entry(0x0123, -50, 20, depth, LOWER_BOUND, 0)
+
+
+def test_a_bucket_is_one_cache_line():
+    assert size_of(Bucket) == 64
+
+
+def test_a_mate_keeps_its_distance_when_found_at_another_ply(table):
+    store(table, KEY, new_entry(0x7FFF, mate_at(9), -300, 5, EXACT, ply=4))
+    entry = probe(table, KEY)
+    assert (entry_move(entry), entry_static_score(entry), entry_depth(entry)) == (0x7FFF, -300, 5)
+    assert entry_score(entry, ply=2) == mate_at(7)
+    assert probe(table, KEY + 1) == NO_ENTRY
+
+
+def test_the_shallowest_entry_makes_room_unless_a_deeper_one_is_stale(table):
+    for slot in range(SLOTS):
+        store(table, KEY + slot, entry_of_depth(10 + slot))
+    table.age = 5
+    for newcomer in (10, 11):
+        store(table, KEY + newcomer, entry_of_depth(1))
+    kept = [offset for offset in range(12) if probe(table, KEY + offset)]
+    assert kept == [2, 3, 4, 10, 11]
+
+
+def test_a_torn_entry_is_a_miss(table):
+    store(table, KEY, entry_of_depth(3))
+    bucket_for(table, KEY).entries[0] = entry_of_depth(9)  # as if its check word were yet to come
+    assert probe(table, KEY) == NO_ENTRY
+
+
+def test_rubbish_that_passes_the_check_never_yields_an_illegal_move(engine):
+    board, chance = chess.Board(KIWIPETE), random.Random(1)
+    table = engine.ready_workers()[0].table
+    for _ in range(20):
+        for move in [None, *board.legal_moves]:
+            after = board.copy()
+            if move:
+                after.push(move)
+            rubbish = new_entry(chance.getrandbits(16), chance.randint(-900, 900), 0, 60, EXACT, 0)
+            store(table, position_of(after).key, rubbish)
+        check_line(board, engine.search(board, Limits(depth=7)).lines[0].moves)

@@ -1,0 +1,86 @@
+import os
+import random
+import shutil
+
+import chess
+import chess.syzygy
+import pytest
+
+from engine import Limits
+from tests.host import board_of
+
+LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
+
+
+@pytest.fixture
+def tables(test_data):
+    return test_data / "syzygy"
+
+
+def random_table_position(chance, tablebase, wanted_wdl):
+    while True:
+        men = "Kk" + chance.choice(["Q", "R", "P", "Qr", "Rp", "Pp", "BN", "PP", "Qp", "Rn"])
+        board = chess.Board.empty()
+        squares = chance.sample(chess.SQUARES, len(men))
+        board.set_piece_map(dict(zip(squares, map(chess.Piece.from_symbol, men), strict=True)))
+        board = board.mirror() if chance.random() < 0.5 else board
+        if (
+            board.is_valid()
+            and not board.is_game_over()
+            and tablebase.probe_wdl(board) == wanted_wdl
+        ):
+            return board
+
+
+def test_the_only_win_within_fifty_moves_and_all_lines_kept(host, tables):
+    assert host.set("SyzygyPath", f"{os.pathsep}{tables}{os.pathsep}") == ""
+    answer = host.go("depth 4", LAST_CHANCE)
+    assert answer.move == "d4d3" and answer.last["tbhits"] > 0 and answer.last["cp"] == 20_000
+    host.set("MultiPV", 2)
+    first, second = host.go("depth 4", LAST_CHANCE).infos[-2:]
+    assert (first["pv"][0], second["multipv"], second["cp"]) == ("d4d3", 2, 0)
+
+
+def test_the_path_is_all_that_follows_the_first_value(host, tables, tmp_path):
+    shutil.copytree(tables, tmp_path / "good value  tb")
+    assert host.set("SyzygyPath", f"{tmp_path}/good value  tb;") == ""
+    assert "missing" in host.set(
+        "SyzygyPath", f"{tmp_path}/missing{os.pathsep}{tmp_path}/good value  tb"
+    )
+    assert host.go("depth 2", LAST_CHANCE).move == "d4d3"
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:80], lambda data: b"x" * len(data), None])
+def test_a_damaged_or_missing_table_gives_a_message_and_normal_play(host, tables, tmp_path, damage):
+    shutil.copytree(tables, tmp_path / "tables", ignore=shutil.ignore_patterns("KQvKR.rtbw"))
+    (tmp_path / "tables").chmod(0o755)
+    if damage:
+        (tmp_path / "tables" / "KQvKR.rtbw").write_bytes(
+            damage((tables / "KQvKR.rtbw").read_bytes())
+        )
+    host.set("SyzygyPath", tmp_path / "tables")
+    answer = host.go("depth 6", LAST_CHANCE)
+    assert "Syzygy" in answer.notes and (answer.last["depth"], answer.last["tbhits"]) == (6, 0)
+
+
+def test_a_feeble_search_keeps_draws_and_converts_wins(engine, tables):
+    engine.set_evaluation("material")
+    engine.set_tablebases(tables)
+    chance, tablebase = random.Random(3), chess.syzygy.open_tablebase(tables)
+    for _ in range(20):
+        board = random_table_position(chance, tablebase, 0)
+        board.push(engine.search(board, Limits(depth=1)).move)
+        assert tablebase.probe_wdl(board) == 0
+    for _ in range(6):
+        board = random_table_position(chance, tablebase, 2)
+        winner = board.turn
+        while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
+            board.push(engine.search(board, Limits(depth=1)).move)
+        assert board.is_checkmate() and board.turn != winner, board.root().fen()
+
+
+def test_a_third_repetition_is_a_draw_for_either_side(engine, tables):
+    engine.set_tablebases(tables)
+    board = board_of("8/8/8/3k4/8/8/8/R3K3 w - - 0 1 moves a1a2 d5d4 a2a1 d4d5 a1a2 d5d4 a2a1")
+    result = engine.search(board, Limits(depth=1))
+    assert (str(result.move), result.lines[0].centipawns) == ("d4d5", 0)

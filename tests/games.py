@@ -1,0 +1,39 @@
+"""Seeded positions for property tests."""
+
+import random
+
+import chess
+
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+
+
+def random_game(seed, chess960=False, plies=200):
+    """Yields one board before each move, with that move. Rare kinds of move are favoured."""
+    chance = random.Random(seed)
+    board = chess.Board.from_chess960_pos(chance.randrange(960)) if chess960 else chess.Board()
+    while board.ply() < plies and (moves := sorted(board.legal_moves, key=str)):
+        rare = [move for move in moves if board.is_castling(move) or board.is_en_passant(move)]
+        modest = [move for move in moves if not board.castling_rights or not spoils(board, move)]
+        move = chance.choice(rare if rare and chance.random() < 0.5 else modest or moves)
+        yield board, move
+        board.push(move)
+
+
+def spoils(board, move):
+    """Most moves that give up castling early, so that castling comes up at all."""
+    is_castler = board.piece_type_at(move.from_square) in (chess.KING, chess.ROOK)
+    return is_castler and board.ply() < 40 and move.to_square % 8 != 0
+
+
+def random_boards(games, every=9, chess960=False):
+    return [
+        board.copy()
+        for seed in range(games)
+        for board, _ in random_game(seed, chess960)
+        if board.ply() % every == seed % every
+    ]
+
+
+def mate_problems(test_data, moves):
+    lines = (test_data / "suites" / f"mate_in_{moves}.epd").read_text().splitlines()
+    return [chess.Board(" ".join(line.split()[:4])) for line in lines if line.strip()]
