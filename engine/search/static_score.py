@@ -1,0 +1,78 @@
+"""A node's static score: the evaluation, corrected by what searches have found in its like.
+
+Where searches keep finding more than the evaluation sees in some pawn structure, or in some
+placing of one side's pieces, the evaluation is raised wherever that comes up again.
+"""
+
+from core.bitboards import BLACK, PAWN
+from core.jit.functions import compiled, inline
+from core.jit.intrinsics import divide, multiply_high, multiply_low
+from core.moves import NO_MOVE, Move
+from core.position import Position, in_check, is_noisy
+from core.zobrist import random_key
+from engine.search.history import HISTORY_LIMIT, nudged
+from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
+from engine.search.table import NO_ENTRY, Entry, entry_bound, entry_score, entry_static_score
+from engine.search.worker import CORRECTIONS, FEATURES, Node, Worker, evaluation_of
+
+SCRAMBLER = random_key("placing of pieces")
+PLIES_TO_FADE = 250  # a lead that is not pressed is worth less as the fifty moves run out
+
+
+@inline
+def slot_of(pos: Position, feature: int) -> int:
+    """The features are White's pieces, Black's pieces, and the pawns."""
+    if feature > BLACK:
+        return multiply_high(pos.pawn_key, CORRECTIONS)
+    pieces = pos.colors[feature] & ~pos.kinds[PAWN]
+    return multiply_high(multiply_low(pieces, SCRAMBLER), CORRECTIONS)
+
+
+@inline
+def set_static_score(worker: Worker, node: Node, entry: Entry) -> None:
+    pos = node.pos
+    if in_check(pos):
+        node.raw_score = node.static_score = NO_SCORE
+        return
+    stored = NO_SCORE if entry == NO_ENTRY else entry_static_score(entry)
+    node.raw_score = evaluation_of(worker, node) if stored == NO_SCORE else stored
+    node.static_score = node.raw_score
+    if worker.is_selective:
+        correction = 0
+        for feature in range(FEATURES):
+            correction += worker.history.corrections[feature][pos.side][slot_of(pos, feature)]
+        fading = divide(node.raw_score * min(pos.halfmove_clock, 100), PLIES_TO_FADE)
+        node.static_score += (
+            divide(correction * worker.tunables.correction_weight, HISTORY_LIMIT) - fading
+        )
+
+
+@inline
+def is_improving(worker: Worker, ply: int) -> bool:
+    """A side whose lot is getting better is likelier to find a good move here."""
+    now = worker.path[ply].static_score
+    before = worker.path[ply - 2].static_score if ply >= 2 else NO_SCORE
+    return now != NO_SCORE and (before == NO_SCORE or now > before)
+
+
+@inline
+def best_estimate(node: Node, entry: Entry, ply: int) -> Score:
+    """Even a shallow search knows more than the static score, as far as its bound goes."""
+    score = entry_score(entry, ply)
+    needed = LOWER_BOUND if score > node.static_score else UPPER_BOUND
+    return score if entry_bound(entry) & needed and not is_decisive(score) else node.static_score
+
+
+@compiled
+def learn_correction(
+    worker: Worker, node: Node, best_move: Move, score: Score, bound: int, depth: int
+) -> None:
+    """Only from a quiet result, and from a bound only if the static score lies beyond it."""
+    pos, error = node.pos, score - node.static_score
+    is_quiet = not in_check(pos) and (best_move == NO_MOVE or not is_noisy(pos, best_move))
+    if not is_quiet or not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
+        return
+    bonus = max(-HISTORY_LIMIT // 4, min(2 * error * depth, HISTORY_LIMIT // 4))
+    for feature in range(FEATURES):
+        corrections, slot = worker.history.corrections[feature][pos.side], slot_of(pos, feature)
+        corrections[slot] = nudged(corrections[slot], bonus)
