@@ -38,14 +38,14 @@ class Comparison(Generic[Move]):
     def remarks(self) -> list[str]:
         full, pruned, ordered = (self.recordings[method].root for method in Method)
         assert full.value == pruned.value == ordered.value
+        if full.size == 1:
+            return ["The game is over, so there is nothing to search."]
         remarks = [
             f"All three find the value {self.subject.name_value(full.value)}. Alpha-beta visits "
             f"{pruned.size / full.size:.1%} of the nodes, and {ordered.size / full.size:.1%} with "
             "ordered moves.",
             f"The order is {self.subject.ordering}.",
         ]
-        if full.size == 1:
-            return ["The game is over, so there is nothing to search."]
         if ordered.size > pruned.size:
             remarks.append("Here the moves happened to come in a better order than that.")
         if self.compiled_nodes is not None:

@@ -62,10 +62,10 @@ def parse_matrix(text: str) -> Matrix:
                 f"bad matrix: row {number} is not a list of numbers; write it as [[1,2],[3,4]]"
             )
     matrix = cast(Matrix, rows)
-    for number, row in enumerate(matrix, start=1):
-        if len(row) != len(matrix[0]):
+    for number, length in enumerate(map(len, matrix), start=1):
+        if length != len(matrix[0]):
             raise InputError(
-                f"ragged matrix: row {number} has length {len(row)}, "
+                f"ragged matrix: row {number} has length {length}, "
                 f"but row 1 has length {len(matrix[0])}"
             )
     return matrix
