@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from core.errors import InputError
+from eval.parameter_file import Parameters
 from lab.uci.spec import EngineSpec
 
 
@@ -22,6 +23,11 @@ def option_settings(spec: EngineSpec) -> dict[str, str]:
     """An engine's options. A file counts by its content, wherever it lies."""
     files = {name: checksum(Path(file).read_bytes()) for name, file in spec.files.items()}
     return {f"option.{name}": value for name, value in (spec.options | files).items()}
+
+
+def weights_checksum(parameters: Parameters) -> str:
+    """Of all that bears on play."""
+    return checksum(repr((parameters.groups, parameters.middlegame, parameters.endgame)).encode())
 
 
 def checksum(content: bytes) -> str:

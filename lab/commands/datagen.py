@@ -8,7 +8,7 @@ import typer
 from core.errors import InputError
 from engine.version import VERSION
 from eval import DEFAULT_EVALUATION
-from eval.parameter_file import format_parameters, load_parameters
+from eval.parameter_file import load_parameters
 from lab.compiling import load_kernel
 from lab.data.generation import claimed, generate, sound_count
 from lab.data.kernel import load_data_kernel
@@ -16,7 +16,7 @@ from lab.data.players import Casting
 from lab.data.position_file import Header
 from lab.jobs.start import start_workers
 from lab.match import arguments
-from lab.resuming import checksum, option_settings
+from lab.resuming import option_settings, weights_checksum
 from lab.uci.client import Engine
 from lab.uci.limits import Limits
 from lab.uci.spec import EngineSpec, parse_engine
@@ -80,9 +80,8 @@ def run(
 
 def _self_play(evaluation: str, limits: Limits, timeout: int) -> tuple[Casting, Header]:
     parameters, limits = load_parameters(evaluation), limits or DEFAULT_LIMITS
-    weights = format_parameters(replace(parameters, description="", wdl=None))
     name = f"Taipan {VERSION}"
-    settings = {"engine": name, "limit": str(limits), "--evaluation": checksum(weights.encode())}
+    settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(parameters)}
     labels = f"{name} with {Path(evaluation).name} at {limits}"
     return Casting(parameters, limits, timeout), Header(labels, settings)
 

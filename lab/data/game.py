@@ -9,8 +9,9 @@ from core.movegen import generate_moves
 from core.moves import Move, MoveList
 from core.position import Position
 from core.zobrist import Key
-from engine.search.endings import FIFTY_MOVES
 from lab.data.compiled.packing import BLACK_WINS, DRAW, WHITE_WINS, is_dead
+
+FIFTY_MOVES = 100  # in plies
 
 
 class Game:

@@ -10,7 +10,6 @@ from core.jit.records import memory_of
 from lab.data.compiled.packing import (
     BLACK_WINS,
     DRAW,
-    GAME_MARKS,
     WHITE_WINS,
     Packed,
     is_quiet,
@@ -19,6 +18,7 @@ from lab.data.compiled.packing import (
 from lab.data.game import Game
 from lab.data.kernel import DATA_KERNEL
 from lab.data.players import Casting, Player
+from lab.data.position_file import game_mark
 from lab.jobs.workspace import Workspace
 
 GAMES_IN_BATCH = 4  # they share the engine's memory, which takes longer to clear than a move
@@ -66,10 +66,6 @@ def labelled_game(player: Player, seed: int, number: int) -> bytes:
     for packed in kept:
         packed.result, packed.game = result, game_mark(number)
     return b"".join(map(memory_of, kept))
-
-
-def game_mark(number: int) -> int:
-    return number % GAME_MARKS + 1
 
 
 def random_opening(generator: random.Random) -> Game:

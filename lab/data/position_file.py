@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError
 from core.position import Position
-from lab.data.compiled.packing import Packed, first_damaged
+from lab.data.compiled.packing import GAME_MARKS, Packed, first_damaged
 from lab.progress import warn
 
 FORMAT = 1
@@ -69,17 +69,25 @@ def map_positions(path: Path) -> Positions:
     return np.memmap(path, POSITION, "r", HEADER_SIZE, (count,))
 
 
-def checked_batches(path: Path) -> Iterator[Positions]:
-    """The positions of a file, a batch at a time, each safe to hand to compiled code."""
+def checked_positions(path: Path) -> Positions:
+    """As `map_positions`, and safe to hand to compiled code."""
     if (path.stat().st_size - HEADER_SIZE) % POSITION.itemsize:
         warn(f"{path} ends in part of a position, which is left out")
-    positions = map_positions(path)
-    for start in range(0, len(positions), BATCH):
-        batch = np.array(positions[start : start + BATCH])
-        index = first_damaged(pointer_to(batch), len(batch), Position())
-        if index < len(batch):
-            raise InputError(f"{path}: position {start + index + 1:,} is damaged")
-        yield batch
+    positions, checked = map_positions(path), 0
+    for batch in in_batches(positions):
+        sound = first_damaged(pointer_to(batch), len(batch), Position())
+        checked += sound
+        if sound < len(batch):
+            raise InputError(f"{path}: position {checked + 1:,} is damaged")
+    return positions
+
+
+def game_mark(number: int) -> int:
+    return number % GAME_MARKS + 1
+
+
+def in_batches(positions: Positions, size: int = BATCH) -> Iterator[Positions]:
+    return (positions[start : start + size] for start in range(0, len(positions), size))
 
 
 def pointer_to(positions: Positions) -> Any:
@@ -87,5 +95,5 @@ def pointer_to(positions: Positions) -> Any:
     return positions.ctypes.data_as(ctypes.POINTER(Packed))  # type: ignore[type-var]
 
 
-def positions_from(records: bytes | bytearray) -> Positions:
-    return np.frombuffer(bytearray(records), POSITION)
+def positions_from(records: bytearray) -> Positions:
+    return np.frombuffer(records, POSITION)

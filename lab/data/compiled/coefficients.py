@@ -10,7 +10,7 @@ from eval.evaluator import Evaluator, phase_of
 from eval.terms import WEIGHT_COUNT
 from lab.data.compiled.packing import Packed, unpack
 
-MOST_ROWS = 8192
+MOST_ROWS = 4096
 
 
 class Rows(Record):

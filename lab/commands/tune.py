@@ -1,0 +1,118 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import InputError
+from eval import DEFAULT_EVALUATION
+from eval.parameter_file import format_parameters, load_parameters
+from lab.data.sources import (
+    DataArgument,
+    Source,
+    ViewpointOption,
+    all_positions,
+    labels_of,
+    read_sources,
+)
+from lab.files import replace_file
+from lab.jobs.start import usable_cores
+from lab.outputs import Force, require_writable
+from lab.progress import warn
+from lab.report.tuning import largest_changes, tuning_report
+from lab.tuning.selection import chosen_terms
+from lab.tuning.session import Outcome, Settings, Tuning
+
+CHANGES_PRINTED = 5
+
+
+def run(
+    data: DataArgument,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="The parameter file. The report goes beside it.")
+    ],
+    start: Annotated[
+        str, typer.Option(metavar="NAME_OR_FILE", help="The parameters to start from.")
+    ] = DEFAULT_EVALUATION,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="GROUP", help="Tune just these groups or terms, adding those that are missing."
+        ),
+    ] = None,
+    result_weight: Annotated[
+        float, typer.Option(metavar="SHARE", help="Of the game's result, against the score.")
+    ] = Settings.result_weight,
+    validation: Annotated[
+        float, typer.Option(metavar="SHARE", help="Of the games, held out to tell when to stop.")
+    ] = Settings.validation,
+    restraint: Annotated[
+        float, typer.Option(metavar="N", help="Hold each weight at its start as N positions would.")
+    ] = Settings.restraint,
+    scale: Annotated[
+        float | None,
+        typer.Option(metavar="CP", help="The sigmoid's scale. By default it is fitted."),
+    ] = None,
+    steps: Annotated[int, typer.Option(min=1, metavar="N", help="At most.")] = Settings.steps,
+    seed: Annotated[int, typer.Option(min=0, help="Fixes what is held out.")] = Settings.seed,
+    viewpoint: ViewpointOption = None,
+    force: Force = False,
+) -> None:
+    """Fit the evaluation's weights to labelled positions, and write a file for EvalFile.
+
+    Example: taipan tune games.bin --start material --only material,pst --out tuned.toml
+    """
+    _require_within("--result-weight", result_weight, 0, 1)
+    _require_within("--validation", validation, 0.001, 0.5)
+    _require_within("--restraint", restraint, 0.001, 1e9)
+    if scale is not None:
+        _require_within("--scale", scale, 10, 10_000)
+    settings = Settings(result_weight, validation, restraint, scale, steps, seed)
+    parameters = load_parameters(start)
+    terms = chosen_terms(parameters, only or ())
+    require_writable(out, force)
+    require_writable(_report_file(out), force)
+
+    sources = read_sources(data, viewpoint)
+    positions = all_positions(sources)
+    description = (
+        f"Tuned from {Path(start).name} on {len(positions):,} positions "
+        f"labelled by {labels_of(sources)}."
+    )
+    parameters = replace(parameters, description=description)
+    with ThreadPoolExecutor(usable_cores()) as threads:
+        tuning = Tuning(positions, parameters, terms, settings, threads)
+        try:
+            tuning.run()
+        except KeyboardInterrupt:
+            if (outcome := tuning.outcome()).best_step:
+                print(f"Stopped. To go on from here, use --start {out}", file=sys.stderr)
+                _save(outcome, sources, out)
+            raise
+        _save(tuning.outcome(), sources, out)
+
+
+def _require_within(option: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # which NaN fails, unlike typer's test
+        raise InputError(f"{option} must be from {low:g} to {high:g}, not {value:g}")
+
+
+def _report_file(out: Path) -> Path:
+    return out.with_name(f"{out.name.removesuffix('.toml')}.html")
+
+
+def _save(outcome: Outcome, sources: list[Source], out: Path) -> None:
+    replace_file(out, format_parameters(outcome.tuned))
+    data = [source.summary() for source in sources]
+    replace_file(_report_file(out), tuning_report(out.name, outcome, data))
+    if not outcome.best_step:
+        warn("nothing predicted the held-out positions better than the start; try more data")
+    for name, value in outcome.facts.items():
+        print(f"{name}: {value}")
+    before, after = outcome.steps[0].validation_loss, outcome.validation_loss
+    print(f"Validation loss: {before:.6f} before, {after:.6f} after")
+    for change in largest_changes(outcome, CHANGES_PRINTED):
+        print(f"  {change.name}, {change.phase}: {change.before} to {change.after}")
+    print(f"Parameters: {out}\nReport: {_report_file(out)}")

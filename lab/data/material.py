@@ -1,0 +1,23 @@
+"""The material in stored positions, in pawns, for whole arrays at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lab.data.position_file import Positions
+
+WORTH = np.array([1, 1, 3, 3, 5, 9, 0, 5], np.int8)  # by the kinds that `packing` stores
+
+
+def total_material(positions: Positions) -> NDArray[np.int16]:
+    return _sum(positions, np.concatenate([WORTH, WORTH]))
+
+
+def whites_lead(positions: Positions) -> NDArray[np.int16]:
+    return _sum(positions, np.concatenate([WORTH, -WORTH]))
+
+
+def _sum(positions: Positions, by_man: NDArray[np.int8]) -> NDArray[np.int16]:
+    by_byte = np.add.outer(by_man, by_man).ravel()
+    unused = 32 - np.bitwise_count(positions["occupied"])  # their bits are 0, like a pawn's
+    total: NDArray[np.int16] = by_byte[positions["men"]].sum(axis=1, dtype=np.int16) - unused
+    return total

@@ -1,0 +1,1 @@
+"""Fits the evaluation to labelled positions."""
