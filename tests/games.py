@@ -37,3 +37,20 @@ def random_boards(games, every=9, chess960=False):
 def mate_problems(test_data, moves):
     lines = (test_data / "suites" / f"mate_in_{moves}.epd").read_text().splitlines()
     return [chess.Board(" ".join(line.split()[:4])) for line in lines if line.strip()]
+
+
+def random_ending(chance, ending):
+    """A position with the men of a table's name, such as KQvKR. The first side is to move."""
+    ours, theirs = ending.split("v")
+    men = [chess.Piece.from_symbol(symbol) for symbol in ours + theirs.lower()]
+    while True:
+        board = chess.Board.empty()
+        board.set_piece_map(dict(zip(chance.sample(chess.SQUARES, len(men)), men, strict=True)))
+        if board.is_valid() and not board.is_game_over():
+            return board.mirror() if chance.random() < 0.5 else board
+
+
+def random_won_position(chance, tablebase, ending):
+    while tablebase.probe_wdl(board := random_ending(chance, ending)) != 2:
+        pass
+    return board

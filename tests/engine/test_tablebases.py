@@ -7,6 +7,7 @@ import chess.syzygy
 import pytest
 
 from engine import Limits
+from tests.games import random_ending, random_won_position
 from tests.host import board_of
 
 LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
@@ -15,21 +16,6 @@ LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
 @pytest.fixture
 def tables(test_data):
     return test_data / "syzygy"
-
-
-def random_table_position(chance, tablebase, wanted_wdl):
-    while True:
-        men = "Kk" + chance.choice(["Q", "R", "P", "Qr", "Rp", "Pp", "BN", "PP", "Qp", "Rn"])
-        board = chess.Board.empty()
-        squares = chance.sample(chess.SQUARES, len(men))
-        board.set_piece_map(dict(zip(squares, map(chess.Piece.from_symbol, men), strict=True)))
-        board = board.mirror() if chance.random() < 0.5 else board
-        if (
-            board.is_valid()
-            and not board.is_game_over()
-            and tablebase.probe_wdl(board) == wanted_wdl
-        ):
-            return board
 
 
 def test_the_only_win_within_fifty_moves_and_all_lines_kept(host, tables):
@@ -67,12 +53,12 @@ def test_a_feeble_search_keeps_draws_and_converts_wins(engine, tables):
     engine.set_evaluation("material")
     engine.set_tablebases(tables)
     chance, tablebase = random.Random(3), chess.syzygy.open_tablebase(tables)
-    for _ in range(20):
-        board = random_table_position(chance, tablebase, 0)
+    boards = [random_ending(chance, ending) for ending in 20 * ["KvKP", "KNvKR", "KPvKP"]]
+    for board in (board for board in boards if tablebase.probe_wdl(board) == 0):
         board.push(engine.search(board, Limits(depth=1)).move)
         assert tablebase.probe_wdl(board) == 0
-    for _ in range(6):
-        board = random_table_position(chance, tablebase, 2)
+    for ending in ["KPvK", "KRvK", "KBNvK", "KQvKR", "KRvKP", "KPvKP"]:
+        board = random_won_position(chance, tablebase, ending)
         winner = board.turn
         while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
             board.push(engine.search(board, Limits(depth=1)).move)
