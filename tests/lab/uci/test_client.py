@@ -5,6 +5,7 @@ import pytest
 
 from core.errors import InputError
 from lab.uci.client import Engine, position_command
+from lab.uci.process import EngineError
 from lab.uci.search import Score, Search
 from lab.uci.spec import parse_engine
 from tests.lab.support import fake
@@ -43,6 +44,21 @@ def test_a_search_and_its_log():
 def test_an_engine_that_cannot_play_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         Engine(parse_engine(text))
+
+
+@pytest.mark.parametrize("ponder", ["true", "false"])  # each has its own way to read output
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("crash", "status 1: out of"), ("replies", "flood"), ("hang", "no bestmove")],
+)
+def test_a_failure_is_named_and_ends_the_process(ponder, fault, cause):
+    with Engine(parse_engine(fake(Ponder=ponder, Fault=fault, FaultAtPly=1))) as engine:
+        assert engine.search(position_command(), "depth 1", 60).depth == 3
+        with pytest.raises(EngineError, match=cause):
+            engine.search(
+                position_command(None, ["e2e4"]), "depth 1", 0.1 if fault == "hang" else 60
+            )
+        assert not engine.running
 
 
 def test_only_the_main_lines_last_report_counts():
