@@ -13,7 +13,7 @@ from lab.explain.subject import Subject
 class ChessPosition(ChessGame, Subject[chess.Move]):
     kind = "chess"
     introduction = "Chess. White is MAX, and values are centipawns in White's favour."
-    ordering = "captures and promotions first, the biggest victim by the smallest attacker"
+    ordering = "the biggest captures first, and then moves towards the centre"
 
     def ordered(self) -> Self:
         return type(self)(self.board, self._evaluate, is_ordered=True)
@@ -29,3 +29,15 @@ class ChessPosition(ChessGame, Subject[chess.Move]):
         if SLOWEST_MATE <= abs(value) <= MATE:
             return f"{'+' if value > 0 else '-'}M{(MATE - abs(round(value)) + 1) // 2}"
         return format_number(value)
+
+    def _promise(self, move: chess.Move) -> tuple[int, int]:
+        """Quiet moves need an order too, or an opening would have none."""
+        gain, cheapness = super()._promise(move)
+        if gain:
+            return gain, cheapness
+        return 0, distance_from_centre(move.from_square) - distance_from_centre(move.to_square)
+
+
+def distance_from_centre(square: chess.Square) -> int:
+    """In half squares, along the rank and then the file."""
+    return abs(2 * chess.square_file(square) - 7) + abs(2 * chess.square_rank(square) - 7)

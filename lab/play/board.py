@@ -3,8 +3,8 @@
 import chess
 from rich.text import Text
 
-LIGHT, DARK = "#d7af87", "#af875f"  # both are among the 256 colours that most terminals have
-LIGHT_MOVED, DARK_MOVED, CHECK = "#afaf5f", "#87875f", "#d75f5f"
+LIGHT, DARK = "#af875f", "#875f5f"  # of the usual 256 colours, and both sides show on them
+LIGHT_MOVED, DARK_MOVED, CHECK = "#87af5f", "#5f875f", "#d75f5f"
 INK = {chess.WHITE: "bold #ffffff", chess.BLACK: "#000000"}
 
 

@@ -12,7 +12,7 @@ from lab.play.notation import read_move
 from lab.play.scoresheet import Scoresheet
 
 HELP = """\
-Type a move, such as e4, Nf3, O-O, e8=Q or g1f3, or one of these:
+Type a move, such as e4, Nf3, O-O, e8=Q or g1f3, or a word:
   hint    ask what Taipan would play
   undo    take back your last move
   moves   list the legal moves

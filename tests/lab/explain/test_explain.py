@@ -74,10 +74,12 @@ def test_tictactoe_values(capsys, board, value):
 
 
 def test_chess_from_the_start(capsys):
-    result = printed_json(capsys, "explain", "--depth", 3)
+    result = printed_json(capsys, "explain", "--depth", 3, "--evaluation", "material")
+    full, pruned, ordered = column(result, "nodes")
+    assert full > pruned > ordered
     assert column(result, "leaves")[0] == 8902
     assert column(result, "value") == [result["value"]] * 3
-    assert 20 <= result["compiled_nodes"] < column(result, "nodes")[0]
+    assert 20 <= result["compiled_nodes"] < full
 
 
 def test_material_and_pst_choose_differently(capsys):
