@@ -25,7 +25,7 @@ from lab.data.labels import Label, Viewpoint, parse_label
 from lab.data.notation import LETTERS, fen_of
 from lab.data.position_file import Positions, pointer_to, positions_from
 
-COUNTER = r"""\s+(\d{1,9})(?![^\s;,|"'\[])"""
+COUNTER = r"""[^\S\t]+(\d{1,9})(?![^\s;,|"'\[])"""  # a tab begins a column of labels
 FEN = re.compile(
     rf"""[\s"',;]* (?:fen\s+)?
     ((?:[1-8pnbrqkPNBRQK]{{1,8}}/){{7}}[1-8pnbrqkPNBRQK]{{1,8}})

@@ -1,0 +1,1 @@
+"""Tunes an engine's numeric options by playing games between slightly different settings."""

@@ -1,0 +1,126 @@
+import gzip
+
+import chess
+import chess.pgn
+import pytest
+
+from core.errors import InputError
+from lab.data.compiled.packing import BLACK_WINS, DRAW, NO_RESULT, NO_SCORE, WHITE_WINS
+from lab.data.labels import Viewpoint
+from lab.data.text import format_lines
+from tests.games import random_game
+from tests.lab.data.samples import read
+
+EPD = "8/8/4k3/8/8/6K1/2P5/8 b - -"  # it holds "1/2", and Black is to move
+FEN = f"{EPD} 0 1"
+
+
+@pytest.fixture
+def labels(tmp_path):
+    def of_text(text, viewpoint=None):
+        (tmp_path / "data.txt").write_text(text, encoding="utf-8")
+        return read(tmp_path / "data.txt", viewpoint)[["score", "result"]].tolist()
+
+    return of_text
+
+
+@pytest.mark.parametrize("position", [EPD, FEN])
+@pytest.mark.parametrize(
+    ("label", "score", "result"),
+    [
+        (' c9 "1-0";', NO_SCORE, WHITE_WINS),
+        (" c9 0-1", NO_SCORE, BLACK_WINS),
+        (' c0 "won 1-0; later"; c9 "1/2-1/2"; id "x";', NO_SCORE, DRAW),
+        (" [1.0]", NO_SCORE, WHITE_WINS),
+        ("; [0.5]", NO_SCORE, DRAW),
+        (" [0,5]", NO_SCORE, DRAW),
+        (" [0-1]", NO_SCORE, BLACK_WINS),
+        (" [1.0] 35", 35, WHITE_WINS),
+        (" 1/2-1/2", NO_SCORE, DRAW),
+        (" 1-0", NO_SCORE, WHITE_WINS),
+        (" 0-1", NO_SCORE, BLACK_WINS),
+        (" 0.5", NO_SCORE, DRAW),
+        (" 1", NO_SCORE, WHITE_WINS),
+        (" | 35 | 1.0", 35, WHITE_WINS),
+        ("|-35|0", -35, BLACK_WINS),
+        (" | 99999 | *", 32000, NO_RESULT),
+        (",35,1", -35, DRAW),
+        (",35,2", -35, BLACK_WINS),
+        (",-35,0", 35, WHITE_WINS),
+        (";35;1", -35, DRAW),
+        ("\t35\t2", -35, BLACK_WINS),
+        (",35,1-0", -35, WHITE_WINS),
+    ],
+)
+def test_each_spelling_gives_whites_labels(labels, position, label, score, result):
+    assert labels(position + label) == [(score, result)]
+
+
+def test_the_viewpoint_can_be_stated(labels):
+    assert labels(f"{FEN} | 35 | 1.0", Viewpoint.MOVER) == [(-35, BLACK_WINS)]
+    assert labels(f"{FEN} | 35 | 1.0", Viewpoint.MOVER_SCORE) == [(-35, WHITE_WINS)]
+    assert labels(f"{FEN},35,2", Viewpoint.WHITE) == [(35, WHITE_WINS)]
+    assert labels(f"{FEN} 1-0", Viewpoint.MOVER) == [(NO_SCORE, WHITE_WINS)]
+
+
+def test_columns_with_half_points_count_to_one(labels):
+    assert labels(f"{FEN},0,1\n{FEN},0,0.5") == [(0, BLACK_WINS), (0, DRAW)]
+    with pytest.raises(InputError, match="a win or a draw"):
+        labels(f"{FEN},0,2\n{FEN},0,0.5")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (FEN, "no label"),
+        (f"{FEN} [0.7]", "not a result"),
+        (f"{FEN} | 0.35 | 1.0", "whole centipawns"),
+        (f"{FEN} | nan | 1.0", "whole centipawns"),
+        ("8/8/4k3/8/8/6K1/2P5/9 b - - 1-0", "no FEN"),
+        ("8/8/4k3/8/8/6K2/2P5/7 b - - 1-0", "eight squares"),
+        ("8/8/4k3/8/8/8/2P5/8 b - - 1-0", "impossible"),
+        ("8/8/4k3/8/8/4R1K1/8/8 w - - 1-0", "impossible"),
+    ],
+)
+def test_a_bad_line_is_skipped_and_named(labels, capsys, line, cause):
+    assert labels(f"{FEN} 1-0\n\n{line}\n") == [(NO_SCORE, WHITE_WINS)]
+    warning, summary = capsys.readouterr().err.splitlines()
+    assert "line 3" in warning
+    assert cause in warning
+    assert "White wins 1, draws 0, Black wins 0" in summary
+
+
+def test_a_file_of_mostly_bad_lines_is_refused(labels):
+    with pytest.raises(InputError, match=r"20 of 21 lines cannot be read \(line 2"):
+        labels(f"{FEN} | 1\n" + f"{FEN} | 35\n" * 20)
+
+
+def test_a_file_reads_the_same_as_a_spreadsheet_saves_it(tmp_path):
+    saved = f'\ufefffen,score,result\r\n"{FEN}","35","2"\r\n,,\r\n# end\r\n'
+    (tmp_path / "data.csv.gz").write_bytes(gzip.compress(saved.encode()))
+    assert list(format_lines(read(tmp_path / "data.csv.gz"))) == [f"{FEN} | -35 | 0.0\n"]
+
+
+@pytest.mark.parametrize(("label", "kind"), [("-900 | 1.0", "scores"), ("900 | 0.0", "results")])
+def test_labels_that_run_against_material_are_refused(labels, label, kind):
+    queen_up = "8/8/4k3/8/8/6K1/2Q5/8"
+    text = f"{queen_up} w - - | 900 | 1.0\n" * 90 + f"{queen_up} b - - | {label}\n" * 30
+    with pytest.raises(InputError, match=f"Black to move, the {kind} run against .* --viewpoint"):
+        labels(text)
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_pgn_gives_the_quiet_positions_of_its_finished_games(tmp_path, capsys, chess960):
+    expected, games = [], []
+    for seed, result in enumerate(["1-0", "*", "1/2-1/2", "0-1"]):
+        for board, move in random_game(seed, chess960, plies=80):
+            is_quiet = not (board.is_check() or board.is_capture(move) or move.promotion)
+            if is_quiet and result != "*":
+                expected.append((board.board_fen(), {"1-0": 2, "0-1": 0}.get(result, 1), seed + 1))
+        games.append(chess.pgn.Game.from_board(board))
+        games[-1].headers["Result"] = result
+    (tmp_path / "games").write_text("\n\n".join(map(str, games)) + '\n\n[Result "1-0"]\n\n1. e5')
+    positions = read(tmp_path / "games")
+    placements = [line.split()[0] for line in format_lines(positions)]
+    assert list(zip(placements, positions["result"], positions["game"], strict=True)) == expected
+    assert "games skipped: 2" in capsys.readouterr().err

@@ -1,0 +1,94 @@
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.search.tunables import RANGES
+from tests.lab.support import fake, refusal, started_taipan, taipan, wait_until
+
+SAMPLE = Path(__file__).with_name("format1")
+
+# The fake engine resigns when its Score is -600 or less, so the higher Score is the stronger.
+SCORE = "Score, int, -610, -700, -500, 20, 0.1"
+
+
+@pytest.fixture
+def spsa(tmp_path):
+    def arguments(line, *more):
+        (tmp_path / "lines").write_text(line)
+        quick = ["--engine", fake(), "--depth", 1, "--openings", "none", "--concurrency", 1]
+        files = ["--parameters", tmp_path / "lines", "--out", tmp_path / "out"]
+        return ["spsa", "--resign", "--iterations", 3, *quick, *files, *more]
+
+    return arguments
+
+
+def rows(folder):
+    log = folder / "iterations.csv"
+    return [line.split(",") for line in log.read_text().splitlines()[1:]] if log.exists() else []
+
+
+def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
+    out = tmp_path / "out"
+    assert taipan(*spsa(SCORE)) == 0
+    values = [-610, *(float(row[-1]) for row in rows(out))]
+    assert values == sorted(set(values))
+    assert {tuple(row[1:4]) for row in rows(out)} == {("2", "0", "0"), ("0", "0", "2")}
+    assert (out / "tuned.txt").read_text() == SCORE.replace("-610", f"{values[-1]:.0f}") + "\n"
+    assert "<svg" in (out / "report.html").read_text()
+
+    whole = (out / "iterations.csv").read_bytes()
+    (out / "iterations.csv").write_bytes(whole[:-4])
+    assert taipan(*spsa(SCORE)) == 0
+    assert (out / "iterations.csv").read_bytes() == whole
+    assert "--seed was 1, is now 2" in refusal(capsys, *spsa(SCORE, "--seed", 2))
+    assert (out / "iterations.csv").read_bytes() == whole
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_writes_the_results_so_far(spsa, tmp_path):
+    with started_taipan(*spsa(SCORE, "--iterations", 10**5), start_new_session=True) as process:
+        wait_until(lambda: rows(tmp_path / "out"))
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait(30) == 130
+    reached = float(rows(tmp_path / "out")[-1][-1])
+    assert (tmp_path / "out" / "tuned.txt").read_text().startswith(f"Score, int, {reached:.0f},")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("Hash, int, 16, 1, 128, 4, 0.002", "allows only 1 to 64"),
+        ("Hash, float, 16, 1, 64, 4, 0.002", "give it the type int"),
+        ("Hsah, int, 16, 1, 64, 4, 0.002", "has no option Hsah"),
+        ("Ponder, int, 0, 0, 1, 1, 0.002", "not a numeric option"),
+    ],
+)
+def test_what_the_engine_would_not_take_is_refused(spsa, tmp_path, capsys, line, message):
+    assert message in refusal(capsys, *spsa(line))
+    assert not (tmp_path / "out").exists()
+
+
+def test_taipans_own_constants_are_the_default(kernel, tmp_path, capsys):
+    assert taipan("spsa", "--list") == 0
+    assert [line.split(",")[0] for line in capsys.readouterr().out.splitlines()] == list(RANGES)
+    quick = ["--depth", 1, "--iterations", 1, "--openings", "none", "--out", tmp_path]
+    assert "--parameters FILE" in refusal(capsys, "spsa", "--engine", fake(), *quick)
+    assert taipan("spsa", *quick) == 0
+    (row,) = rows(tmp_path)
+    assert len(row) == 4 + len(RANGES)
+
+
+def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(kernel, tmp_path, capsys):
+    out = shutil.copytree(SAMPLE, tmp_path / "out")
+    (tmp_path / "lines").write_text("BookDepth, int, 20, 0, 40, 2, 0.002")
+    quick = ["--depth", 1, "--iterations", 3, "--openings", "none", "--concurrency", 1]
+    command = ["spsa", "--parameters", tmp_path / "lines", *quick, "--out", out]
+    assert taipan(*command) == 0
+    assert rows(out)[:2] == rows(SAMPLE)
+    assert [row[0] for row in rows(out)] == ["1", "3", "2"]
+    (out / "spsa.json").write_text('{"format": 2}')
+    assert "format 2, newer" in refusal(capsys, *command)
