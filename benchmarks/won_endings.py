@@ -40,7 +40,11 @@ def main(mode: str, folder: str) -> None:
             for host in (taipan, stockfish):
                 host.set("SyzygyPath", folder)
             winnable = sorted(
-                {name for name in tablebase.wdl if set(name.split("v")[0]) & set("QRP")}
+                {
+                    name
+                    for name in chess.syzygy.tablenames(piece_count=4)
+                    if set(name.split("v")[0]) & set("QRP")
+                }
             )
             endings, limits = chance.choices([*winnable, "KBBvK", "KBNvK"], k=200), "nodes 2000"
         else:

@@ -16,8 +16,8 @@ KINDS = 7
 NO_PIECE = 0
 PIECES = 16
 
-NO_SQUARES = Unsigned(0)
-ALL_SQUARES = Unsigned(2**64 - 1)
+NO_SQUARES: Bitboard = Unsigned(0)
+ALL_SQUARES: Bitboard = Unsigned(2**64 - 1)
 A1 = Unsigned(1)
 FILE_A = Unsigned(0x0101_0101_0101_0101)
 FILE_H = Unsigned(FILE_A << 7)

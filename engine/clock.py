@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.limits import Limits
 
 MOVES_PLANNED_FOR = 22  # the clock is spread over this many, so what is left shrinks slowly
+MOVES_IN_SUDDEN_DEATH = 32
 HARD_TO_SOFT = 4
 FIRST_DEPTH_TO_JUDGE = 6
 LARGEST_SHARE = 0.7  # of the clock, for one move
@@ -24,7 +25,7 @@ def allocate(limits: Limits, overhead_ms: float) -> Budget:
     """`overhead_ms` is what each move loses on its way to the host."""
     soft = hard = math.inf
     if limits.clock_ms is not None and not limits.infinite:
-        moves = MOVES_PLANNED_FOR
+        moves = MOVES_PLANNED_FOR if limits.increment_ms > 0 else MOVES_IN_SUDDEN_DEATH
         if limits.moves_to_go is not None and limits.moves_to_go > 0:
             moves = min(moves, limits.moves_to_go + 1)
         on_clock = max(0, limits.clock_ms - overhead_ms)  # the increment comes after the move

@@ -1,7 +1,6 @@
 """The memory of the transposition table."""
 
 import contextlib
-import ctypes
 import mmap
 import sys
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import psutil
 
 from core.errors import InputError
-from core.jit.records import size_of, zero
+from core.jit.records import array_in, pointer_to, zero
 from engine.search.table import AGES, Bucket, Table
 
 MEGABYTE = 1 << 20
@@ -25,7 +24,7 @@ class HashMemory:
         try:
             if megabytes < 1 or size > available_memory():
                 raise MemoryError
-            self._buckets = (Bucket * (size // size_of(Bucket))).from_buffer(_pages(size))  # type: ignore[operator]
+            self._buckets = array_in(_pages(size), Bucket)
         except (OSError, MemoryError, OverflowError):
             raise InputError(f"cannot have {megabytes} MB of memory for the hash table") from None
         self._age, self._is_empty = 0, True
@@ -41,8 +40,7 @@ class HashMemory:
 
     def lend_to(self, table: Table) -> None:
         """The table is valid only while this object lives."""
-        first = ctypes.addressof(self._buckets)
-        table.buckets = ctypes.cast(first, ctypes.POINTER(Bucket))  # type: ignore[type-var]
+        table.buckets = pointer_to(self._buckets)
         table.bucket_count, table.age = len(self._buckets), self._age
 
 

@@ -24,17 +24,20 @@ class Tablebases:
         """`folders` are separated as in the system's PATH. `problems` names those of no use."""
         self._tables = chess.syzygy.Tablebase()
         self.problems: list[str] = []
-        for folder in filter(None, (part.strip() for part in folders.split(os.pathsep))):
-            if not Path(folder).is_dir():
-                folder = folder.strip(";")  # a list written for Windows may end in one
+        self.most_men = 0
+        for folder in filter(None, (part.strip(" ;") for part in folders.split(os.pathsep))):
             try:
-                if not self._tables.add_directory(folder):
-                    self.problems.append(f"{folder}: no Syzygy tables there")
+                files = [
+                    file for file in Path(folder).iterdir() if self._tables.add_file(str(file))
+                ]
             except (OSError, ValueError) as error:
                 self.problems.append(f"{folder}: {getattr(error, 'strerror', error)}")
-        if not self._tables.wdl:
-            raise InputError("; ".join(self.problems) or f"{folders}: no WDL tables (.rtbw) there")
-        self.most_men = max(len(name) - len("v") for name in self._tables.wdl)
+                continue
+            if not files:
+                self.problems.append(f"{folder}: no Syzygy tables there")
+            self.most_men = max([self.most_men, *(len(file.stem) - len("v") for file in files)])
+        if self.problems and not self.most_men:
+            raise InputError("; ".join(self.problems))
 
     def covers(self, board: chess.Board) -> bool:
         return chess.popcount(board.occupied) <= self.most_men and not board.castling_rights

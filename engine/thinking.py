@@ -98,7 +98,9 @@ class Thinking:
     def _lead(self) -> None:
         try:
             for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
-                self._best, best = lines, lines[0]
+                best = lines[0]
+                if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
+                    self._best = lines  # a bound on the same move says less than its full line
                 self._depth = best.depth + (best.bound == EXACT)
                 if best.bound == EXACT and self._is_enough(best):
                     self._has_thought_enough = True

@@ -95,6 +95,19 @@ def memory_of(data: Any) -> memoryview:
     return memoryview((ctypes.c_char * ctypes.sizeof(data)).from_buffer(data)).cast("B")
 
 
+def array_in(memory: Any, kind: type[T]) -> Array[T]:
+    """As many records as fit in a writable buffer, which the array keeps alive."""
+    element: Any = kind
+    array: Array[T] = (element * (len(memory) // size_of(kind))).from_buffer(memory)
+    return array
+
+
+def pointer_to(array: Array[T]) -> Pointer[T]:
+    """It does not keep the array alive, so dropping the array frees it at once."""
+    stored: Any = array
+    return ctypes.cast(ctypes.addressof(stored), ctypes.POINTER(stored._type_))
+
+
 def size_of(record: Any) -> int:
     return ctypes.sizeof(record)
 

@@ -63,7 +63,7 @@ class Settings:
                     Book(path)  # a bad file is refused even while the book is off
                 engine.set_book(path if values["OwnBook"] else None)
             case "SyzygyPath":
-                for problem in engine.set_tablebases(str(value).strip(":; ")):
+                for problem in engine.set_tablebases(str(value)):
                     self._dialogue.note(f"SyzygyPath: {problem}")
             case "EvalFile" if value:
                 engine.set_evaluation(Path(str(value)))

@@ -92,7 +92,7 @@ def test_the_compile_goes_on_after_its_starter_has_quit_and_holds_none_of_its_pi
     gate = project.folder / "gate"
     with project.source.open("a") as source:
         source.write(
-            f"    import time\n    while not pathlib.Path({str(gate)!r}).exists(): time.sleep(0.01)\n"
+            f"    import time\n    while not pathlib.Path('gate').exists(): time.sleep(0.01)\n"
         )
     assert project.run("kernel.start(); print('gone')") == "gone"
     gate.touch()

@@ -86,7 +86,11 @@ def test_exchange_suite(test_data):
             move = board.parse_san(san)
         except chess.AmbiguousMoveError:
             continue
-        pawns = board.attackers_mask(not board.turn, move.to_square) & board.pawns
+        pawns = (
+            chess.BB_KING_ATTACKS[move.to_square]
+            & board.pawns
+            & ~chess.BB_SQUARES[move.from_square]
+        )
         if pawns and chess.BB_SQUARES[move.to_square] & chess.BB_BACKRANKS:
             continue  # a promotion by the recapture, which the estimate does not see
         pos = position_of(board)
