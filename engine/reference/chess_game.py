@@ -53,7 +53,14 @@ class ChessGame:
         return board.is_repetition(3) or board.copy(stack=self.ply - 1).is_repetition(2)
 
     def _promise(self, move: chess.Move) -> tuple[int, int]:
-        """Promotions and captures first: the biggest victim, by the smallest attacker."""
+        """The biggest victim first, by the smallest attacker; then moves toward the centre."""
         victim = self.board.piece_type_at(move.to_square) or chess.PAWN
         gain = (victim if self.board.is_capture(move) else 0) + (move.promotion or 0)
-        return gain, -(self.board.piece_type_at(move.from_square) or 0)
+        if gain:
+            return gain, -(self.board.piece_type_at(move.from_square) or 0)
+        return 0, distance_from_centre(move.from_square) - distance_from_centre(move.to_square)
+
+
+def distance_from_centre(square: chess.Square) -> int:
+    """In half squares, along the rank and then the file."""
+    return abs(2 * chess.square_file(square) - 7) + abs(2 * chess.square_rank(square) - 7)

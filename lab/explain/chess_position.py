@@ -29,15 +29,3 @@ class ChessPosition(ChessGame, Subject[chess.Move]):
         if SLOWEST_MATE <= abs(value) <= MATE:
             return f"{'+' if value > 0 else '-'}M{(MATE - abs(round(value)) + 1) // 2}"
         return format_number(value)
-
-    def _promise(self, move: chess.Move) -> tuple[int, int]:
-        """Quiet moves need an order too, or an opening would have none."""
-        gain, cheapness = super()._promise(move)
-        if gain:
-            return gain, cheapness
-        return 0, distance_from_centre(move.from_square) - distance_from_centre(move.to_square)
-
-
-def distance_from_centre(square: chess.Square) -> int:
-    """In half squares, along the rank and then the file."""
-    return abs(2 * chess.square_file(square) - 7) + abs(2 * chess.square_rank(square) - 7)
