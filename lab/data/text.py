@@ -94,7 +94,7 @@ class TextReader:
                 rights, placement.partition("/")[0], placement.rpartition("/")[2]
             )
         side, en_passant = "wb".index(turn), EN_PASSANT_SQUARES[passed]
-        if not set_up(self._pos, self._board, side, rooks, en_passant):  # type: ignore[arg-type]
+        if not set_up(self._pos, self._board, side, rooks, en_passant):
             raise ValueError("an impossible position")
 
 

@@ -54,8 +54,8 @@ class Descent:
         self._unit = max(self._training_loss, 1e-12)
         self._root = cholesky(curvature / self._unit)
 
-        def after_step(point: Floats) -> None:
-            self._record(self._weights_at(point))
+        def after_step(xk: Floats) -> None:
+            self._record(self._weights_at(xk))
             on_step(self.steps[-1])
             if self._has_stalled():
                 raise StopIteration

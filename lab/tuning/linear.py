@@ -19,7 +19,7 @@ from eval.terms import WEIGHT_COUNT
 from lab.data.compiled.coefficients import MOST_ROWS, Rows, collect_rows
 from lab.data.position_file import Positions, in_batches, pointer_to
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[np.float64]
 Weights = Floats  # two rows, middlegame and endgame
 
 
@@ -58,7 +58,7 @@ class Linearised:
         by_phase = (self.shares * slopes).astype(np.float32)
         return np.array([transposed @ row for row in by_phase], np.float64)
 
-    def jacobian(self, slopes: Floats, columns: NDArray[np.intp]) -> Floats:
+    def jacobian(self, slopes: Floats, columns: NDArray[np.intp]) -> NDArray[np.float32]:
         """For each position, the same by the chosen middlegame weights and then endgame ones."""
         dense = self.matrix[:, columns].toarray()
         by_phase = (self.shares * slopes).astype(np.float32)

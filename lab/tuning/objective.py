@@ -37,7 +37,7 @@ class Objective:
             return float(np.sum(errors**2)), model.gradient(2 * errors * self._slope(points))
 
         losses, gradients = zip(*self.threads.map(of_block, self.blocks, self.targets), strict=True)
-        return sum(losses) / len(self), sum(gradients) / len(self)
+        return sum(losses) / len(self), np.sum(gradients, axis=0) / len(self)
 
     def curvature(self, weights: Weights, columns: NDArray[np.intp]) -> Floats:
         """Gauss and Newton's estimate of the second derivatives, from a sample of the blocks."""

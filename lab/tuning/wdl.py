@@ -1,11 +1,12 @@
 """Fits the model behind UCI_ShowWDL to scores and the results that followed them."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from core.errors import InputError
@@ -17,7 +18,7 @@ from lab.tuning.linear import Floats
 
 LARGEST_SCORE = 1000  # beyond it, the model is certain and one upset would outweigh all else
 FIRST_GUESS = (200, 200, 100, 100)
-BOUNDS = (1, 5000)
+LOWEST, HIGHEST = 1, 5000
 SMALLEST_CHANCE = 1e-9
 BAND_EDGES = (0, 25, 50, 100, 150, 200, 300, 500, LARGEST_SCORE + 1)
 
@@ -57,7 +58,7 @@ class Observations:
             lambda logs: self.log_loss(_model(np.exp(logs))),
             np.log(FIRST_GUESS),
             method="L-BFGS-B",
-            bounds=[(np.log(BOUNDS[0]), np.log(BOUNDS[1]))] * len(FIRST_GUESS),
+            bounds=Bounds(math.log(LOWEST), math.log(HIGHEST)),
         )
         return _model(np.exp(found.x).round())
 

@@ -96,7 +96,8 @@ def unpack(packed: Packed, pos: Position) -> bool:
     if popcount(squares) > 2 * MAX_MEN:
         return False
     clear(pos)
-    rooks, en_passant = NO_SQUARES, NO_EN_PASSANT
+    rooks: Bitboard = NO_SQUARES
+    en_passant = NO_EN_PASSANT
     for index in range(popcount(squares)):
         square, man = lowest_bit(squares), packed.men[index >> 1] >> 4 * (index & 1) & 15
         if kind_of(man) == CASTLING_ROOK:
@@ -135,7 +136,7 @@ def clear(pos: Position) -> None:
 @compiled
 def complete(pos: Position, side: Color, rooks: Bitboard, en_passant: Square) -> bool:
     """Checks what `core.fen.require_playable` does, and drops the rights that cannot be used."""
-    usable_rooks = NO_SQUARES
+    usable_rooks: Bitboard = NO_SQUARES
     for color in range(2):
         if popcount(pieces(pos, color, KING)) != 1 or popcount(pos.colors[color]) > MAX_MEN:
             return False
