@@ -36,17 +36,13 @@ class Engine:
         self._label = spec.label
         self._values: dict[str, str] = {}
         self._search_began = 0.0
-        ponders = any(
-            (name.lower(), value.lower()) == ("ponder", "true")
-            for name, value in spec.options.items()
-        )
         try:
-            self._process = EngineProcess(spec.command(), spec.working_folder(), log, ponders)
+            self._process = EngineProcess(spec.command(), spec.working_folder(), log)
         except OSError as error:
             raise InputError(f"engine {spec.label} cannot be run: {error.strerror}") from error
         try:
             self._process.send("uci")
-            handshake = self._process.expect("uciok", SECONDS_FOR_UCIOK)
+            handshake = self._process.expect("uciok", SECONDS_FOR_UCIOK).text
             self.name = found[1] if (found := ID_NAME.search(handshake)) else spec.label
             self.options = parse_options(handshake)
             if self.is_taipan:  # which answers a search with no clock only once it is compiled
@@ -108,7 +104,7 @@ class Engine:
         return self.wait(timeout)
 
     def go(self, position: str, limits: str) -> None:
-        self._process.discard_output()
+        self._process.discard_replies()
         self._search_began = time.perf_counter()
         self._process.send(position, f"go {limits}")
 
@@ -121,9 +117,8 @@ class Engine:
         return self.wait(SECONDS_TO_STOP)
 
     def wait(self, timeout: float) -> Search:
-        """Call it straight after `go` or `ponderhit`: the time runs until it returns."""
-        output = self._process.expect("bestmove", timeout)
-        return Search.parse(output, time.perf_counter() - self._search_began)
+        reply = self._process.expect("bestmove", timeout)
+        return Search.parse(reply.text, max(reply.arrived - self._search_began, 0.0))
 
     def take_log(self) -> str:
         return self._process.take_log()
@@ -132,9 +127,9 @@ class Engine:
         self._process.quit()
 
     def _synchronise(self, *commands: str) -> str:
-        self._process.discard_output()
+        self._process.discard_replies()
         self._process.send(*commands, "isready")
-        return self._process.expect("readyok", SECONDS_FOR_READYOK)
+        return self._process.expect("readyok", SECONDS_FOR_READYOK).text
 
     def _option(self, name: str) -> Option:
         if option := self.options.get(name.lower()):

@@ -1,25 +1,27 @@
 """An engine's process and pipes. Whatever the engine does, waiting for it ends in time."""
 
 import contextlib
+import os
+import queue
 import re
 import subprocess
+import sys
+import threading
 import time
 from datetime import datetime
+from io import RawIOBase
 from pathlib import Path
+from typing import NamedTuple, cast
 
 from lab.uci import guardian
-from lab.uci.output import open_output, without_preempting
 
 FLOOD_BYTES = 16 * 2**20  # in answer to one command
+CHUNK_BYTES = 8192
+FLOOD_REPLIES = 1000
 LOGGED_BYTES = 2**20  # of one answer, so that a flood does not fill the disk
-LONGEST_REPLY = 1000  # bytes; an endless line is not searched again and again
 SECONDS_TO_QUIT = 2.0
-SECONDS_FOR_LAST_WORDS = 0.2
-# Each starts with the end of the line before, which is far quicker to look for than `^`.
-REPLY_LINES = {
-    word: re.compile(rb"\n[ \t]*+%b\b.*+(?=\n)" % word.encode())
-    for word in ("uciok", "readyok", "bestmove")
-}
+# It starts with the end of the line before, which is far quicker to look for than `^`.
+REPLY_LINE = re.compile(rb"\n[ \t]*+(bestmove|readyok|uciok)\b.*+(?=\n)")
 
 
 class EngineError(Exception):
@@ -38,24 +40,29 @@ class EngineTimeoutError(EngineError):
     pass
 
 
+class Reply(NamedTuple):
+    word: str
+    text: str  # all output since the reply before, ending with the line that has the word
+    arrived: float  # by time.perf_counter
+
+
 class EngineProcess:
-    def __init__(
-        self, command: list[str], folder: Path | None, log: bool = False, ponders: bool = False
-    ) -> None:
+    def __init__(self, command: list[str], folder: Path | None, log: bool = False) -> None:
         pipe = subprocess.PIPE
-        self._process = process = subprocess.Popen(
+        self._process = subprocess.Popen(
             command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, **guardian.OWN_GROUP
         )
-        guardian.guard(process.pid)
-        assert process.stdin and process.stdout and process.stderr
-        self._input = process.stdin
-        self._output = open_output([process.stdout, process.stderr], in_background=ponders)
-        self._held = bytearray(b"\n")  # output since the last reply
+        guardian.guard(self._process.pid)
+        self._input = cast(RawIOBase, self._process.stdin)
+        self._replies: queue.SimpleQueue[Reply | EngineError] = queue.SimpleQueue()
         self._log: list[tuple[float, str, bytes]] | None = [] if log else None
         self._bytes_since_command = 0
         self._last_words = b""
-        self._failure: EngineError | None = None
         self._killed = False
+        # Threads, because Windows cannot poll a pipe. They also drain an engine that ponders.
+        self._error_reader = threading.Thread(target=self._read_errors, daemon=True)
+        self._error_reader.start()
+        threading.Thread(target=self._read_output, daemon=True).start()
 
     @property
     def running(self) -> bool:
@@ -72,24 +79,32 @@ class EngineProcess:
         except (OSError, ValueError):
             pass
 
-    def discard_output(self) -> None:
-        """Forget what nobody asked for, such as a second `bestmove`."""
-        while not self._failure and self._receive(0):
-            pass
-        del self._held[: self._held.rfind(b"\n")]
+    def discard_replies(self) -> None:
+        """Forget replies that nobody asked for, such as a second `bestmove`."""
+        while not self._replies.empty():
+            if isinstance(reply := self._replies.get(), EngineError):
+                self._replies.put(reply)
+                return
 
-    def expect(self, word: str, seconds: float) -> str:
-        """The output up to the end of the next line that starts with `word`."""
-        deadline, reply_line, searched = time.perf_counter() + seconds, REPLY_LINES[word], 0
-        with without_preempting():
-            while not (reply := reply_line.search(self._held, searched)):
-                searched = max(self._held.rfind(b"\n", searched), len(self._held) - LONGEST_REPLY)
-                left = deadline - time.perf_counter()
-                if self._failure or left <= 0 or not self._receive(left):
-                    raise self._give_up(f"sent no {word} within {seconds:.3g} s")
-        text = self._held[1 : reply.end()].decode(errors="replace")
-        self._held = self._held[reply.end() :]
-        return text
+    def expect(self, word: str, seconds: float) -> Reply:
+        deadline = time.perf_counter() + seconds
+        while True:
+            try:
+                reply = self._replies.get(timeout=max(deadline - time.perf_counter(), 0))
+            except queue.Empty:
+                break
+            if isinstance(reply, EngineError):
+                self.kill()
+                raise reply
+            if reply.word == word:
+                return reply
+            if reply.arrived > deadline:
+                break
+        crashed = not self.running  # its output stays open if a child of its own holds the pipe
+        self.kill()
+        if crashed:
+            raise self._crash()
+        raise EngineTimeoutError(f"sent no {word} within {seconds:.3g} s")
 
     def take_log(self) -> str:
         """The dialogue since the last call: > is to the engine, < from it, ! its stderr."""
@@ -117,47 +132,57 @@ class EngineProcess:
             self._process.wait()
             guardian.release(self._process.pid)
             self._input.close()
-            self._output.close()
 
-    def _receive(self, seconds: float) -> bool:
-        """Take in one chunk of output, if one comes in time."""
-        if not (chunk := self._output.read(seconds)):
-            return False
-        pipe, data = chunk
-        self._bytes_since_command += len(data)
-        if pipe is self._process.stdout:
-            self._held += data
-            self._record("<", data)
-            if not data:
-                self._failure = EngineCrashError()
-        else:
-            self._last_words = (self._last_words + data)[-200:]
-            self._record("!", data)
-        if self._bytes_since_command > FLOOD_BYTES:
-            self._failure = EngineFloodError("flooded its output")
-        return True
+    def _read_output(self) -> None:
+        """Wake the waiting thread only for a reply: most lines are `info`, and can wait."""
+        _wake_without_preempting()
+        held = bytearray(b"\n")
+        searched = 0
+        with cast(RawIOBase, self._process.stdout) as output:
+            while chunk := output.read(CHUNK_BYTES):
+                self._bytes_since_command += len(chunk)
+                if self._log is not None:
+                    self._record("<", chunk)
+                held += chunk
+                if b"\n" in chunk:
+                    while line := REPLY_LINE.search(held, searched):
+                        word, text = line[1].decode(), held[: line.end()].decode(errors="replace")
+                        self._replies.put(Reply(word, text, time.perf_counter()))
+                        held, searched = held[line.end() :], 0
+                    searched = held.rfind(b"\n")
+                if self._bytes_since_command > FLOOD_BYTES or self._replies.qsize() > FLOOD_REPLIES:
+                    self._replies.put(EngineFloodError("flooded its output"))
+                    return
+        self._replies.put(self._crash())
 
-    def _give_up(self, silence: str) -> EngineError:
-        error = self._failure or EngineTimeoutError(silence)
-        # A dead engine's output stays open if a child of its own holds the pipe.
-        if isinstance(error, EngineCrashError) or not self.running:
-            error = self._crash()
-        self.kill()
-        return error
+    def _read_errors(self) -> None:
+        with cast(RawIOBase, self._process.stderr) as errors:
+            while chunk := errors.read(CHUNK_BYTES):
+                self._bytes_since_command += len(chunk)
+                self._record("!", chunk)
+                self._last_words = (self._last_words + chunk)[-200:]
+                if self._bytes_since_command > FLOOD_BYTES:
+                    self._replies.put(EngineFloodError("flooded its output"))
+                    return
 
     def _crash(self) -> EngineCrashError:
         try:
             how = f"exited with status {self._process.wait(1.0)}"
         except subprocess.TimeoutExpired:
             how = "closed its output"
-        deadline = time.perf_counter() + SECONDS_FOR_LAST_WORDS
-        while (left := deadline - time.perf_counter()) > 0:
-            self._receive(left)
+        self._error_reader.join(0.2)
         last_line = self._last_words.decode(errors="replace").strip().splitlines()[-1:]
         return EngineCrashError(": ".join([how, *last_line]))
 
     def _record(self, mark: str, data: bytes) -> None:
         if self._log is not None and (
-            self._bytes_since_command < LOGGED_BYTES or b"bestmove" in data
+            self._bytes_since_command < LOGGED_BYTES or REPLY_LINE.search(b"\n" + data)
         ):
             self._log.append((time.time(), mark, data))
+
+
+def _wake_without_preempting() -> None:
+    """With all cores busy, this thread then reads many lines at once, when its engine pauses."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -46,13 +46,12 @@ def test_an_engine_that_cannot_play_is_refused(text, cause):
         Engine(parse_engine(text))
 
 
-@pytest.mark.parametrize("ponder", ["true", "false"])  # each has its own way to read output
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [("crash", "status 1: out of"), ("replies", "flood"), ("hang", "no bestmove")],
 )
-def test_a_failure_is_named_and_ends_the_process(ponder, fault, cause):
-    with Engine(parse_engine(fake(Ponder=ponder, Fault=fault, FaultAtPly=1))) as engine:
+def test_a_failure_is_named_and_ends_the_process(fault, cause):
+    with Engine(parse_engine(fake(Fault=fault, FaultAtPly=1))) as engine:
         assert engine.search(position_command(), "depth 1", 60).depth == 3
         with pytest.raises(EngineError, match=cause):
             engine.search(
