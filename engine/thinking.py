@@ -26,6 +26,7 @@ from engine.signals import OnProgress, Signals
 
 SECONDS_BETWEEN_PROGRESS = 1.0
 SECONDS_BEFORE_BOUNDS = 1.0  # earlier ones would flash past unread
+QUIET_SECONDS_ON_A_CLOCK = 0.05  # in a fast game, each line costs both sides thinking time
 DEPTH_FOR_FORCED_MOVE = 4  # enough for a score and a move to ponder on
 
 
@@ -106,16 +107,20 @@ class Thinking:
                     self._has_thought_enough = True
                     if not self.signals.is_pondering(self.limits):
                         break
-                is_worth_telling = (
-                    best.bound == EXACT or self.signals.elapsed() > SECONDS_BEFORE_BOUNDS
-                )
-                if is_worth_telling and not self.workers[0].has_stopped:
+                if self._is_worth_telling(best):
                     self.signals.inbox.put(self._report(lines))
         except Exception as error:  # raised again on the caller's thread
             self._error = error
         finally:
             self._is_finished = True
             self.signals.inbox.put(None)
+
+    def _is_worth_telling(self, best: Variation) -> bool:
+        if self.workers[0].has_stopped:  # the result follows at once
+            return False
+        if best.bound != EXACT:
+            return self.signals.elapsed() > SECONDS_BEFORE_BOUNDS
+        return self.limits.clock_ms is None or self.signals.elapsed() > QUIET_SECONDS_ON_A_CLOCK
 
     def _help(self, worker: Worker) -> None:
         for _ in deepen(worker, self._ranks, MAX_DEPTH):

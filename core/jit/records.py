@@ -105,7 +105,8 @@ def array_in(memory: Any, kind: type[T]) -> Array[T]:
 def pointer_to(array: Array[T]) -> Pointer[T]:
     """It does not keep the array alive, so dropping the array frees it at once."""
     stored: Any = array
-    return ctypes.cast(ctypes.addressof(stored), ctypes.POINTER(stored._type_))
+    pointer: Pointer[T] = ctypes.cast(ctypes.addressof(stored), ctypes.POINTER(stored._type_))
+    return pointer
 
 
 def size_of(record: Any) -> int:

@@ -85,7 +85,7 @@ def test_analysis_and_pondering_hold_the_move(host, fen):
 
 def test_a_ponder_hit_ends_by_the_clock_and_a_miss_by_stop(host):
     host.send("position startpos moves e2e4", "go ponder wtime 500 btime 500")
-    assert not count(host.until("info depth 12"))
+    assert not count(host.until("info depth"))
     host.send("ponderhit")
     assert " ponder " in host.answer(board_of("startpos moves e2e4")).lines[-1]
     host.send(
