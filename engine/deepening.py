@@ -11,7 +11,15 @@ from core.moves import NO_MOVE, Move
 from core.position import Position, copy_position
 from core.zobrist import Key
 from engine.search.alphabeta import search_root
-from engine.search.scores import EXACT, INFINITE, UPPER_BOUND, Score, bound_of, is_decisive
+from engine.search.scores import (
+    EXACT,
+    INFINITE,
+    LOWER_BOUND,
+    UPPER_BOUND,
+    Score,
+    bound_of,
+    is_decisive,
+)
 from engine.search.worker import Worker
 from eval.tables import table_sum
 
@@ -85,7 +93,7 @@ def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[V
     """Search a narrow window around the expected score, and widen it until the score is inside.
 
     Yields a bound for each miss and then the exact line. A search that is stopped still yields
-    the best of the root moves that it has finished.
+    the best of the root moves that it has finished, as a bound: another may be better.
     """
     root, margin = worker.path[0], worker.tunables.aspiration_window
     alpha, beta = -INFINITE, INFINITE
@@ -101,7 +109,7 @@ def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[V
             score = worker.root.score
         elif worker.has_stopped:
             return
-        bound = bound_of(score, alpha, beta)
+        bound = LOWER_BOUND if worker.has_stopped else bound_of(score, alpha, beta)
         yield Variation(moves, score, bound, depth, worker.deepest_ply)
         if bound == EXACT or worker.has_stopped:
             return

@@ -29,6 +29,7 @@ from eval import DEFAULT_EVALUATION
 from eval.breakdown import set_weights
 from eval.parameter_file import Parameters, load_parameters
 
+SHARE_FOR_TABLEBASES = 0.75  # of the hard limit
 EXHAUSTIVE_SALT = random_key("exhaustive search")
 
 
@@ -61,10 +62,10 @@ class Engine:
 
     def wait_until_compiled(self) -> None:
         KERNEL.load()
+        self.prepare()
 
     def set_hash(self, megabytes: int) -> None:
-        if megabytes != self._memory.megabytes:
-            self._memory = HashMemory(megabytes)
+        self._memory.resize(megabytes)
 
     def set_evaluation(self, evaluation: str | Path | Parameters) -> None:
         """By name, or from a parameter file."""
@@ -115,17 +116,20 @@ class Engine:
             result = Report(lines=(root.line([], -MATE if board.is_check() else DRAW, 0, 0),))
         elif use_book and (move := self._book_move(board, limits, tell)):
             root.ranks = {move: 0}
-            result = self._think(root, replace(limits, depth=2), budget, signals, lambda _: None)
+            result = self._think(
+                root, replace(limits, depth=2), Budget(0, 0), signals, lambda _: None
+            )
             result = replace(result, note="book move")
         else:
-            self._consult_tablebases(root, limits, budget, signals, tell)
+            budget = self._consult_tablebases(root, limits, budget, signals, tell)
             result = self._think(root, limits, budget, signals, tell)
         tell(result)
         signals.hold_move(limits)
         return result
 
     def _book_move(self, board: chess.Board, limits: Limits, tell: OnProgress) -> chess.Move | None:
-        is_analysis = limits.infinite or limits.moves or limits.mate is not None or self.multipv > 1
+        is_play = replace(limits, ponder=False).ends_by_itself and limits.mate is None
+        is_analysis = not is_play or limits.moves or self.multipv > 1
         if not self._book or is_analysis or board.fullmove_number > self.book_depth:
             return None
         try:
@@ -136,13 +140,18 @@ class Engine:
 
     def _consult_tablebases(
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
-    ) -> None:
-        # The quickest way to a capture is often not the quickest mate.
-        if self._tablebases and self._tablebases.covers(root.board) and limits.mate is None:
-            try:
-                self._tablebases.rank(root, lambda: signals.time_left(limits, budget) > 0)
-            except InputError as error:
-                tell(Report(note=str(error)))
+    ) -> Budget:
+        """Gives the budget for the search, which should not go short for the probing."""
+        # `go mate` does without, as the quickest way to a capture is often not the quickest mate.
+        if not self._tablebases or not self._tablebases.covers(root.board) or limits.mate:
+            return budget
+        allowed = Budget(hard=SHARE_FOR_TABLEBASES * budget.hard)
+        try:
+            if not self._tablebases.rank(root, lambda: signals.time_left(limits, allowed) > 0):
+                tell(Report(note="Syzygy: there was no time to probe every move"))
+        except InputError as error:
+            tell(Report(note=str(error)))
+        return Budget(min(budget.soft + signals.elapsed(), budget.hard), budget.hard)
 
     def _think(
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
@@ -154,13 +163,17 @@ class Engine:
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         return Thinking(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
 
-    def ready_workers(self, is_selective: bool = True) -> list[Worker]:
-        """One for each thread, set for a new search. More than cores would only queue up."""
-        count = max(1, min(self.threads, usable_cores()))
+    def prepare(self) -> None:
+        """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""
+        count = max(1, min(self.threads, usable_cores()))  # more would only queue up
         del self._workers[count:]
         while len(self._workers) < count:
             self._workers.append(Worker())
             set_weights(self._workers[-1].evaluator, self.parameters)
+
+    def ready_workers(self, is_selective: bool = True) -> list[Worker]:
+        """One for each thread, set for a new search."""
+        self.prepare()
         self._memory.begin_search()
         for worker in self._workers:
             self._memory.lend_to(worker.table)

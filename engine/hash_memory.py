@@ -19,15 +19,21 @@ class HashMemory:
     """It goes back to the system when this object is dropped."""
 
     def __init__(self, megabytes: int) -> None:
-        self.megabytes = megabytes
+        self._size = 0
+        self.resize(megabytes)
+
+    def resize(self, megabytes: int) -> None:
+        """If the size cannot be had, the table stays as it is."""
         size = megabytes * MEGABYTE
+        if size == self._size > 0:
+            return
         try:
-            if megabytes < 1 or size > available_memory():
+            if not 0 < size <= available_memory() + self._size:
                 raise MemoryError
-            self._buckets = array_in(_pages(size), Bucket)
+            self._buckets = array_in(_pages(size), Bucket)  # frees the old before the new is used
         except (OSError, MemoryError, OverflowError):
             raise InputError(f"cannot have {megabytes} MB of memory for the hash table") from None
-        self._age, self._is_empty = 0, True
+        self._size, self._age, self._is_empty = size, 0, True
         zero(self._buckets)  # claims the pages now, and not on the clock
 
     def clear(self) -> None:
@@ -39,7 +45,7 @@ class HashMemory:
         self._age, self._is_empty = (self._age + 1) % AGES, False
 
     def lend_to(self, table: Table) -> None:
-        """The table is valid only while this object lives."""
+        """The table is valid until this object is resized or dropped."""
         table.buckets = pointer_to(self._buckets)
         table.bucket_count, table.age = len(self._buckets), self._age
 

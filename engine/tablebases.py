@@ -4,9 +4,11 @@ DTZ is the number of plies to the next capture, pawn move or mate, all of which 
 toward the fifty-move rule. It is positive for the side that wins.
 """
 
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 import chess.syzygy
@@ -16,7 +18,16 @@ from engine.root import Root
 
 FIFTY_MOVES = 100
 FREE_PLIES = 60  # while the win needs no more of the hundred, the search may pick its own way
-WIN = 1_000_000  # ranks of a move lie between this and minus this
+
+# Ranks, far enough apart for any DTZ. Those of a loss are their negatives, and a draw's is 0.
+WIN = 30_000
+UNSURE = 20_000  # a win, but it is not known whether within the fifty moves
+NEARLY_WON = 10_000
+
+
+class Verdict(NamedTuple):
+    rank: int
+    outcome: int  # 1, 0 or -1
 
 
 class Tablebases:
@@ -42,46 +53,79 @@ class Tablebases:
     def covers(self, board: chess.Board) -> bool:
         return chess.popcount(board.occupied) <= self.most_men and not board.castling_rights
 
-    def rank(self, root: Root, has_time: Callable[[], bool]) -> None:
-        """Fill in the root's ranks and outcomes, or leave them all as they are."""
+    def rank(self, root: Root, has_time: Callable[[], bool]) -> bool:
+        """Fill in the root's ranks and outcomes. Was there time to finish?
+
+        WDL tells win from draw and loss. DTZ is far slower to probe, so it comes second, and
+        only for the best moves.
+        """
         board = root.board.copy(stack=root.board.halfmove_clock)
         must_hurry = has_repeated(board)
-        judged = {}
-        for move in root.ranks:
-            if not has_time():
-                return
-            board.push(move)
-            judged[move] = self._judge(board, must_hurry)
-            board.pop()
-        root.ranks = {move: rank for move, (rank, _) in judged.items()}
-        root.outcomes = {move: outcome for move, (_, outcome) in judged.items()}
+        verdicts: dict[chess.Move, Verdict] = {}
 
-    def _judge(self, after: chess.Board, must_hurry: bool) -> tuple[int, int]:
-        """The rank and the outcome of the move that has just been made."""
+        def judge(moves: list[chess.Move], by: Callable[[chess.Board, bool], Verdict]) -> bool:
+            for move in moves:
+                if not has_time():
+                    return False
+                board.push(move)
+                verdicts[move] = by(board, must_hurry)
+                board.pop()
+            return True
+
+        with damage_named(root.board):
+            if not judge(list(root.ranks), self._by_wdl):
+                return False
+            best = max(verdicts.values()).outcome
+            unsure = [move for move, it in verdicts.items() if it == Verdict(best * UNSURE, best)]
+            is_complete = best == 0 or judge(unsure, self._by_dtz)
+        root.ranks = {move: verdict.rank for move, verdict in verdicts.items()}
+        root.outcomes = {move: verdict.outcome for move, verdict in verdicts.items()}
+        return is_complete
+
+    def _by_wdl(self, after: chess.Board, must_hurry: bool) -> Verdict:
+        """Of the move that has just been made."""
         if after.is_checkmate():
-            return WIN, 1
+            return Verdict(WIN + 1, 1)
         if after.halfmove_clock >= FIFTY_MOVES or after.is_repetition(3):
-            return 0, 0
-        dtz = -self._probe_dtz(after)
-        if dtz == 0:
-            return 0, 0
+            return Verdict(0, 0)
+        wdl = -self._tables.probe_wdl(after)
+        if abs(wdl) < 2:  # at 1, only the fifty-move rule saves the other side
+            return Verdict(wdl, 0)
+        if wdl < 0:
+            return Verdict(-UNSURE, -1)
+        if must_hurry and allows_third_repetition(after):
+            return Verdict(1, 0)
+        return Verdict(WIN if after.halfmove_clock == 0 else UNSURE, 1)
+
+    def _by_dtz(self, after: chess.Board, must_hurry: bool) -> Verdict:
+        dtz = -self._tables.probe_dtz(after)
         plies = after.halfmove_clock + abs(dtz)
         if plies > FIFTY_MOVES:  # drawn by the rule, but a mistake may yet change that
-            return (WIN // 2 - plies, 0) if dtz > 0 else (plies - WIN // 2, 0)
+            return Verdict(NEARLY_WON - plies if dtz > 0 else plies - NEARLY_WON, 0)
         if dtz < 0:
-            return (plies if plies > FREE_PLIES else 0) - WIN, -1
-        is_progress = after.halfmove_clock == 0
-        is_free = is_progress or (plies <= FREE_PLIES and not must_hurry)
-        return WIN if is_free else WIN - plies, 1
+            return Verdict((plies if plies > FREE_PLIES else 0) - UNSURE, -1)
+        return Verdict(WIN if plies <= FREE_PLIES and not must_hurry else WIN - plies, 1)
 
-    def _probe_dtz(self, board: chess.Board) -> int:
-        try:
-            return self._tables.probe_dtz(board)
-        except chess.syzygy.MissingTableError as error:
-            raise InputError(f"Syzygy: {error.args[0]}") from None
-        except Exception as error:  # a damaged table can go wrong in any way
-            table = chess.syzygy.calc_key(board)
-            raise InputError(f"Syzygy: a table for {table} is damaged: {error}") from None
+
+@contextlib.contextmanager
+def damage_named(board: chess.Board) -> Iterator[None]:
+    try:
+        yield
+    except chess.syzygy.MissingTableError as error:
+        raise InputError(f"Syzygy: {error.args[0]}") from None
+    except Exception as error:  # a damaged table can go wrong in any way
+        ending = chess.syzygy.calc_key(board)
+        raise InputError(f"Syzygy: a table needed for {ending} is damaged: {error}") from None
+
+
+def allows_third_repetition(board: chess.Board) -> bool:
+    for reply in board.legal_moves:
+        board.push(reply)
+        is_third = board.is_repetition(3)
+        board.pop()
+        if is_third:
+            return True
+    return False
 
 
 def has_repeated(board: chess.Board) -> bool:

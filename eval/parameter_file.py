@@ -70,7 +70,9 @@ def parse_parameters(text: str) -> Parameters:
     document = tomllib.loads(text)
     version = next((value for key, value in document.items() if key.lower() == "format"), None)
     if type(version) is not int or version < 1:
-        raise ValueError(f"not a parameter file: it has no line `format = {FORMAT}`")
+        raise ValueError(
+            f"not a parameter file: it needs the line `format = {FORMAT}`, without quotes"
+        )
     if version > FORMAT:
         raise ValueError(f"format {version} is newer than this Taipan, which reads up to {FORMAT}")
     document = _table(document, "", ["format", "description", "wdl", *GROUPS])

@@ -5,7 +5,6 @@ gets the code even where nothing can be saved.
 """
 
 import contextlib
-import importlib
 import os
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.jit import cache
+from core.jit.kernel import Kernel
 
 
 def obtain(file: Path, modules: list[str]) -> bytes:
@@ -25,8 +25,8 @@ def obtain(file: Path, modules: list[str]) -> bytes:
 
         from core.jit.compiler import compile_exported  # imports numba, which is slow
 
-        for module in modules:
-            importlib.import_module(module)
+        if Kernel(*modules).file.name != file.name:  # this imports the modules too
+            raise RuntimeError("the sources have changed since this engine started")
         code = compile_exported()
         with contextlib.suppress(OSError):
             cache.publish(file, code)

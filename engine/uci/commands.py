@@ -29,6 +29,10 @@ class Commands:
         self._game = Game()
         self._is_debugging = False
 
+    def prepare(self) -> None:
+        if KERNEL.is_loaded:
+            self._engine.prepare()
+
     def debug(self, arguments: str) -> None:
         self._is_debugging = "off" not in arguments.lower().split()
 

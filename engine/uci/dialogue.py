@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -21,7 +22,7 @@ class Dialogue:
     """Any thread may send."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._output_lock, self._log_lock = threading.Lock(), threading.Lock()
         self._log: TextIO | None = None
 
     def lines(self) -> Iterator[str]:
@@ -30,25 +31,28 @@ class Dialogue:
             while sys.stdin and (line := sys.stdin.buffer.readline(LONGEST_LINE + 1)):
                 if len(line) <= LONGEST_LINE:
                     for text in decoded(line).rstrip("\r\n").split("\r"):
-                        with self._lock:
-                            self._record("<<", text)
+                        self._record("<<", text)
                         yield text
                     continue
+                was_position = b"position" in line[:100].lower()
                 while line and not line.endswith(b"\n"):
                     line = sys.stdin.buffer.readline(LONGEST_LINE)
                 self.error("a line of over 1 MB was skipped")
-                yield ""
+                if was_position:
+                    yield "position"  # refused, so that the one before is not searched
 
     def send(self, *lines: str) -> None:
         unsent = "".join(line + "\n" for line in lines).encode(errors="replace")
-        with self._lock:
+        with self._output_lock:
             for line in lines:
                 self._record(">>", line)
-            try:
-                while unsent:
+            while unsent:
+                try:
                     unsent = unsent[os.write(1, unsent) :]
-            except OSError:
-                os._exit(0)  # the host has gone, and with it any reason to go on
+                except BlockingIOError:
+                    time.sleep(0.001)
+                except OSError:
+                    os._exit(0)  # the host has gone, and with it any reason to go on
 
     def note(self, message: str) -> None:
         """Whatever the message quotes, it stays one line."""
@@ -67,18 +71,17 @@ class Dialogue:
             log = Path(path).open("a", 1, "utf-8", "replace") if path else None  # noqa: SIM115
         except (OSError, ValueError) as error:
             raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from None
-        with self._lock:
+        with self._log_lock:
             if self._log:
                 with contextlib.suppress(OSError):
                     self._log.close()
             self._log = log
 
     def _record(self, direction: str, line: str) -> None:
-        if self._log:
-            with contextlib.suppress(OSError):  # a full disk must not lose a game
-                self._log.write(
-                    f"{datetime.now().isoformat(' ', 'milliseconds')} {direction} {line}\n"
-                )
+        with self._log_lock, contextlib.suppress(OSError):  # a full disk must not lose a game
+            if self._log:
+                moment = datetime.now().isoformat(" ", "milliseconds")
+                self._log.write(f"{moment} {direction} {line}\n")
 
 
 def decoded(line: bytes) -> str:

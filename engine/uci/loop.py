@@ -1,9 +1,11 @@
 """The UCI loop: reads commands until `quit` or the end of the input."""
 
 import contextlib
+import ctypes
 import gc
 import os
 import re
+import sys
 from typing import TYPE_CHECKING, NoReturn
 
 from engine.uci.dialogue import Dialogue
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 
 WORDS = "uci|debug|isready|setoption|ucinewgame|position|go|stop|ponderhit|quit|bench|d|eval"
 COMMAND = re.compile(rf"(?<!\S)({WORDS})(?!\S)(.*)", re.I | re.S | re.A)  # skips unknown words
-SECONDS_TO_QUIT = 1.0
 INTERRUPTED = 130
 
 
@@ -40,8 +41,7 @@ def converse(dialogue: Dialogue) -> None:
         command, arguments = found[1].lower(), found[2]
         if command == "quit":
             if session:
-                session.stop()
-                session.finish(SECONDS_TO_QUIT)
+                session.quit()
             return
         if command == "uci":
             (session.answer if session else dialogue.send)(*greeting())
@@ -64,6 +64,8 @@ def open_session(dialogue: Dialogue) -> "Session":
     """
     from engine.uci.session import Session
 
+    if sys.platform == "win32":
+        ctypes.WinDLL("winmm").timeBeginPeriod(1)  # or a wait may end 16 ms past its deadline
     session = Session(dialogue)
     gc.freeze()  # spares later collections, which may come on the clock, all that is loaded
     return session

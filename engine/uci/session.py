@@ -16,28 +16,31 @@ import chess
 
 from core.errors import InputError
 from engine.kernel import KERNEL
-from engine.limits import Limits
 from engine.signals import Signals
 from engine.uci.commands import Commands
 from engine.uci.dialogue import Dialogue
-from engine.uci.go import read_go
+from engine.uci.go import Go, read_go
 
 SECONDS_ISREADY_WAITS = 4.0  # for a compile, counted from the start; GUIs allow 8
+SECONDS_TO_QUIT = 4.0  # GUIs allow 5
 
 
 @dataclass(eq=False)
 class Task:
     """A command that may take long, from when it is read until it has answered."""
 
-    limits: Limits = field(default_factory=lambda: Limits(depth=1))
-    answer_on_failure: str = ""
+    search: Go | None = None  # none for `perft`, `bench` and `eval`
     signals: Signals = field(default_factory=Signals)
 
+    def is_searching(self) -> bool:
+        return self.search is not None and not self.signals.is_stopped
+
     def would_never_end(self) -> bool:
-        limits = self.limits
-        if limits.ponder and not self.signals.is_pondering(limits):
-            limits = replace(limits, ponder=False)
-        return not limits.ends_by_itself
+        """Whose turn it is will be known only when the task starts, so both are allowed for."""
+        for limits in map(self.search.limits, chess.COLORS) if self.search else ():
+            if not replace(limits, ponder=self.signals.is_pondering(limits)).ends_by_itself:
+                return True
+        return False
 
 
 class Session:
@@ -61,12 +64,10 @@ class Session:
                 self.answer("readyok", waits_for_compile=True)
             case "go":
                 go = read_go(arguments)
-                task = (
-                    Task()
-                    if "perft" in go.numbers
-                    else Task(go.limits(chess.WHITE), "bestmove 0000")
+                self._stop_endless_tasks()
+                self._begin(
+                    Task(None if "perft" in go.numbers else go), partial(self._commands.go, go)
                 )
-                self._begin(task, partial(self._commands.go, go))
             case "bench" | "eval":
                 self._begin(Task(), partial(getattr(self._commands, command), arguments))
             case _:
@@ -74,16 +75,23 @@ class Session:
 
     def answer(self, *lines: str, waits_for_compile: bool = False) -> None:
         """After the earlier commands have taken effect; but at once during a search."""
-        if any(not task.signals.is_stopped for task in self._tasks.copy()):
+        if any(task.is_searching() for task in self._tasks.copy()):
             self._dialogue.send(*lines)
             return
         if waits_for_compile:
-            self._queue.put(self._wait_for_compile)
+            self._queue.put(self._get_ready)
         self._queue.put(partial(self._dialogue.send, *lines))
 
     def stop(self) -> None:
         for task in self._tasks.copy():
             task.signals.stop()
+
+    def quit(self) -> None:
+        """A script's `go perft` or `bench` gets a moment to finish. A search does not."""
+        for task in self._tasks.copy():
+            if task.search:
+                task.signals.stop()
+        self.finish(SECONDS_TO_QUIT)
 
     def finish(self, seconds: float | None = None) -> None:
         """No more commands will come. Carry out those that end by themselves."""
@@ -92,10 +100,11 @@ class Session:
         self._queue.put(None)
         self._thread.join(seconds)
 
-    def _wait_for_compile(self) -> None:
+    def _get_ready(self) -> None:
         """A search that has been asked for meanwhile has a clock to keep."""
         while time.monotonic() < self._ready_by and not self._tasks and not KERNEL.wait(0.005):
             pass
+        self._commands.prepare()
 
     def _stop_endless_tasks(self) -> None:
         for task in self._tasks.copy():
@@ -103,14 +112,13 @@ class Session:
                 task.signals.stop()
 
     def _begin(self, task: Task, work: Callable[[Signals], str]) -> None:
-        self._stop_endless_tasks()
         has_to_queue = any(not earlier.signals.is_stopped for earlier in self._tasks.copy())
         self._tasks.append(task)
 
         def run() -> None:
             if has_to_queue:  # a script that sends several searches means each to get its time
                 task.signals.started = time.perf_counter()
-            last_line = task.answer_on_failure
+            last_line = "bestmove 0000" if task.search else ""  # in case of a fault
             try:
                 last_line = work(task.signals)
             finally:

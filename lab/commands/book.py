@@ -7,6 +7,7 @@ from core.errors import InputError
 from lab.books.from_games import Tally
 from lab.books.polyglot import book_bytes
 from lab.files import read_lines, replace_file
+from lab.outputs import Force, require_writable
 from lab.progress import Progress, warn
 from lab.stats.pgn import split_games
 
@@ -16,16 +17,13 @@ def run(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The book to write.")],
     plies: Annotated[int, typer.Option(min=1, help="How much of each game to take.")] = 24,
     min_games: Annotated[int, typer.Option(min=1, help="Leave out moves played less often.")] = 1,
-    force: Annotated[bool, typer.Option("--force", help="Replace the book if it exists.")] = False,
+    force: Force = False,
 ) -> None:
     """Build a Polyglot opening book. A move's weight is two for each win and one for each draw.
 
     Example: taipan book games.pgn --min-games 3 --out mine.bin
     """
-    if out.exists() and not force:
-        raise InputError(f"{out} exists; --force replaces it")
-    if not out.parent.is_dir():
-        raise InputError(f"{out.parent}: no such folder")
+    require_writable(out, force)
     for file in files:
         if not file.exists():  # before the others have been read for an hour
             raise InputError(f"{file}: no such file")
@@ -44,8 +42,8 @@ def run(
                             f"{file}, line {game.line}: {error}" if skipped == 1 else first_fault
                         )
         except KeyboardInterrupt:
-            if weights := tally.weights(min_games):
-                partial = out.with_name(f"{out.name}.partial")
+            partial = out.with_stem(f"{out.stem}-first-{progress.done}")
+            if (weights := tally.weights(min_games)) and not partial.exists():
                 replace_file(partial, book_bytes(weights))
                 warn(f"interrupted; the book of the first {progress.done:,} games is {partial}")
             raise

@@ -6,13 +6,13 @@ from typing import Annotated
 import chess
 import typer
 
-from core.errors import InputError
 from core.fen import board_from_fen
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 from eval.breakdown import Evaluation
 from eval.parameter_file import format_parameters, load_parameters
 from lab.compiling import load_kernel
 from lab.files import replace_file
+from lab.outputs import Force, require_writable
 
 
 def run(
@@ -23,7 +23,7 @@ def run(
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the parameters out for editing.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --export replace a file.")] = False,
+    force: Force = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Show a position's static score by term, from White's side.
@@ -32,8 +32,7 @@ def run(
     """
     board, parameters = board_from_fen(fen), load_parameters(evaluation)
     if export:
-        if export.exists() and not force:
-            raise InputError(f"{export} exists; --force replaces it")
+        require_writable(export, force)
         replace_file(export, format_parameters(parameters))
         print(json.dumps({"exported": str(export)}) if as_json else f"Wrote {export}")
         return

@@ -92,7 +92,7 @@ def test_the_compile_goes_on_after_its_starter_has_quit_and_holds_none_of_its_pi
     gate = project.folder / "gate"
     with project.source.open("a") as source:
         source.write(
-            f"    import time\n    while not pathlib.Path('gate').exists(): time.sleep(0.01)\n"
+            "    import time\n    while not pathlib.Path('gate').exists(): time.sleep(0.01)\n"
         )
     assert project.run("kernel.start(); print('gone')") == "gone"
     gate.touch()
@@ -150,3 +150,9 @@ def test_only_the_least_recently_used_files_are_pruned(tmp_path):
 def test_code_for_another_fingerprint_is_not_taken(tmp_path):
     cache.publish(tmp_path / "taipan-1.code", b"code")
     assert cache.read(shutil.copy(tmp_path / "taipan-1.code", tmp_path / "taipan-2.code")) is None
+
+
+def test_sources_that_change_during_a_start_are_not_cached_under_the_old_name(project):
+    edit = "open('tiny.py', 'a').write('ANSWER = 43'); kernel.load()"
+    assert "sources have changed" in project.run(edit)
+    assert not list(project.cache.glob("*.code"))

@@ -87,7 +87,8 @@ def test_a_ponder_hit_ends_by_the_clock_and_a_miss_by_stop(host):
     host.send("position startpos moves e2e4", "go ponder wtime 500 btime 500")
     assert not count(host.until("info depth"))
     host.send("ponderhit")
-    assert " ponder " in host.answer(board_of("startpos moves e2e4")).lines[-1]
+    host.answer(board_of("startpos moves e2e4"))
+    assert " ponder " in host.go("depth 5", "startpos moves e2e4").lines[-1]
     host.send(
         "go ponder wtime 500 btime 500", "stop", "position startpos", "go wtime 500 btime 500"
     )
@@ -163,6 +164,32 @@ def test_an_overlong_line_is_not_held_in_memory(host):
     (message,) = host.ask(b"go " + b"x" * 100_000_000)
     assert "over 1 MB" in message
     assert psutil.Process(host.process.pid).memory_info().rss < before + 20_000_000
+
+
+def test_an_overlong_position_is_refused_like_any_other(host):
+    host.send("position startpos moves" + " g1f3 g8f6 f3g1 f6g8" * 60_000, "go depth 1")
+    assert host.answer().move == "0000"
+
+
+def test_a_script_gets_its_perft_and_eval_before_readyok_and_quit(host):
+    assert host.ask("eval")[-1].startswith("Total")
+    host.send("go infinite", "eval")
+    assert not count(host.until("info depth 6") + host.ask())
+    assert host.ask("stop")[-1].startswith("Total")
+    host.send("go perft 2", "quit")
+    assert host.until(None)[-1] == "Nodes searched: 400"
+
+
+def test_closed_input_stops_a_search_that_has_only_the_other_sides_clock(host):
+    host.send("position startpos moves e2e4", "go wtime 100 mate 6")
+    host.process.stdin.close()
+    assert count(host.until(None)) == 1
+
+
+def test_quit_works_while_the_host_is_not_reading(kernel):
+    with subprocess.Popen(TAIPAN, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as it:
+        it.stdin.write(b"d\n" * 2000 + b"quit\n")
+        assert it.wait() == 0
 
 
 def test_searchmoves(host):

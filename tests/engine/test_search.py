@@ -1,5 +1,7 @@
 """The compiled search against plain minimax, and against known mates."""
 
+import threading
+
 import chess
 import pytest
 
@@ -106,3 +108,29 @@ def test_a_position_full_of_captures_still_obeys_its_limit(engine):
     board = chess.Board("k7/pp6/qqqqqqqq/1qqqq3/3QQQQ1/QQQQQQQQ/6PP/7K w - - 0 1")
     result = engine.search(board, Limits(nodes=1))
     assert result.move in board.legal_moves and result.nodes < 10_000
+
+
+def test_every_thread_searches_and_no_more_run_than_there_are_cores(monkeypatch):
+    monkeypatch.setattr("engine.engine.usable_cores", lambda: 3)
+    engine = Engine(threads=256)
+    result = engine.search(chess.Board(KIWIPETE), Limits(depth=13))
+    nodes = [worker.nodes for worker in engine.ready_workers()]
+    assert len(nodes) == 3 and min(nodes) > 0 and sum(nodes) == result.nodes
+
+
+def test_an_unfinished_depth_is_never_reported_as_exact(engine):
+    board, exact = chess.Board(KIWIPETE), []
+    engine.search(board, Limits(nodes=30_000), lambda report: exact.extend(report.lines))
+    for nodes in range(4000, 30_000, 1500):
+        engine.new_game()
+        (line,) = engine.search(board, Limits(nodes=nodes)).lines
+        assert line.bound or line in exact
+
+
+def test_a_deep_search_fits_a_small_stack(engine):
+    usual = threading.stack_size(128 * 1024)
+    try:
+        board = chess.Board("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1")
+        assert engine.search(board, Limits(nodes=500_000)).lines[0].selective_depth > 30
+    finally:
+        threading.stack_size(usual)

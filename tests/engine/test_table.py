@@ -78,3 +78,11 @@ def test_rubbish_that_passes_the_check_never_yields_an_illegal_move(engine):
             rubbish = new_entry(chance.getrandbits(16), chance.randint(-900, 900), 0, 60, EXACT, 0)
             store(table, position_of(after).key, rubbish)
         check_line(board, engine.search(board, Limits(depth=7)).lines[0].moves)
+
+
+def test_the_old_tables_memory_counts_as_free(monkeypatch):
+    memory = HashMemory(8)
+    monkeypatch.setattr("engine.hash_memory.available_memory", lambda: 1 << 20)
+    memory.resize(9)
+    with pytest.raises(ValueError, match="11 MB"):
+        memory.resize(11)

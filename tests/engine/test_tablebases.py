@@ -1,3 +1,4 @@
+import itertools
 import os
 import random
 import shutil
@@ -7,6 +8,9 @@ import chess.syzygy
 import pytest
 
 from engine import Limits
+from engine.root import Root
+from engine.tablebases import Tablebases
+from eval.wdl import WdlModel
 from tests.games import random_ending, random_won_position
 from tests.host import board_of
 
@@ -70,3 +74,24 @@ def test_a_third_repetition_is_a_draw_for_either_side(engine, tables):
     board = board_of("8/8/8/3k4/8/8/8/R3K3 w - - 0 1 moves a1a2 d5d4 a2a1 d4d5 a1a2 d5d4 a2a1")
     result = engine.search(board, Limits(depth=1))
     assert (str(result.move), result.lines[0].centipawns) == ("d4d5", 0)
+
+
+def test_no_win_is_claimed_where_the_reply_would_repeat_a_third_time(engine, tables):
+    engine.set_tablebases(tables)
+    board = board_of(
+        "8/8/8/3k4/8/8/8/R3K3 w - - 0 1 moves a1a2 d5d4 a2a1 d4d5 a1b1 d5d6 b1b2 d6d7 b2b1 d7e6"
+    )
+    engine.multipv = 99
+    scores = {str(it.moves[0]): it.centipawns for it in engine.search(board, Limits(depth=1)).lines}
+    assert (scores["b1a1"], scores["b1c1"]) == (0, 20_000)
+
+
+def test_when_time_runs_out_wins_are_still_told_from_draws(tables):
+    board, tablebase = chess.Board(LAST_CHANCE), chess.syzygy.open_tablebase(tables)
+    root = Root(board, dict.fromkeys(board.legal_moves, 0), WdlModel((1, 1), (1, 1)))
+    probes = itertools.count()
+    assert not Tablebases(str(tables)).rank(root, lambda: next(probes) < len(root.ranks) + 2)
+    for move in (move for move, rank in root.ranks.items() if rank == max(root.ranks.values())):
+        board.push(move)
+        assert tablebase.probe_wdl(board) == -2
+        board.pop()
