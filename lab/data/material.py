@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from core.bitboards import ROOK
 from lab.data.position_file import Positions
 
 WORTH = np.array([1, 1, 3, 3, 5, 9, 0, 5], np.int8)  # by the kinds that `packing` stores
@@ -16,8 +17,17 @@ def whites_lead(positions: Positions) -> NDArray[np.int16]:
     return _sum(positions, np.concatenate([WORTH, -WORTH]))
 
 
+def has_hunted_king(positions: Positions) -> NDArray[np.bool_]:
+    """A bare king against a rook, two minor pieces, or more."""
+    is_bare = total_material(positions) == abs(whites_lead(positions))
+    pieces = _sum(positions, np.tile(WORTH * (WORTH > 1), 2))
+    hunted: NDArray[np.bool_] = is_bare & (pieces >= WORTH[ROOK])
+    return hunted
+
+
 def _sum(positions: Positions, by_man: NDArray[np.int8]) -> NDArray[np.int16]:
     by_byte = np.add.outer(by_man, by_man).ravel()
     unused = 32 - np.bitwise_count(positions["occupied"])  # their bits are 0, like a pawn's
-    total: NDArray[np.int16] = by_byte[positions["men"]].sum(axis=1, dtype=np.int16) - unused
+    total: NDArray[np.int16] = by_byte[positions["men"]].sum(axis=1, dtype=np.int16)
+    total -= unused * by_man[0]
     return total

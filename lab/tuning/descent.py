@@ -5,16 +5,17 @@ each other. So the descent runs in coordinates in which the curvature is the sam
 directions, where it needs tens of steps and not thousands.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import block_diag, cholesky, solve_triangular
 from scipy.optimize import minimize
 
+from eval.terms import Term
 from lab.tuning.linear import Floats, Weights
 from lab.tuning.objective import Objective
+from lab.tuning.restraint import restraint_matrix
 
 PATIENCE = 5  # steps
 LEAST_GAIN = 1e-4  # of the validation loss, within that many steps
@@ -35,21 +36,22 @@ class Descent:
         training: Objective,
         validation: Objective,
         start: Weights,
-        columns: NDArray[np.intp],
+        terms: Sequence[Term],
         restraint: float,
     ) -> None:
-        """Only `columns` move. Each is held at its start as if by `restraint` positions."""
+        """Only the terms move. A weight is held at its start as if by `restraint` positions."""
         self._training, self._validation = training, validation
-        self._start, self._columns = start, columns
-        self._stiffness = restraint * (TYPICAL_SLOPE / training.scale) ** 2 / len(training)
+        self._start = start
+        self._columns = np.array([index for term in terms for index in term.indices])
+        stiffness = restraint * (TYPICAL_SLOPE / training.scale) ** 2 / len(training)
+        self._restraint = stiffness * block_diag(*[restraint_matrix(terms)] * len(start))
         self._training_loss = training.loss(start)
         self.steps = [Step(self._training_loss, validation.loss(start))]
         self.best, self.best_step = start, 0
 
     def run(self, most_steps: int, on_step: Callable[[Step], object]) -> None:
         curvature = self._training.curvature(self._start, self._columns)
-        diagonal = np.diag_indices_from(curvature)
-        curvature[diagonal] += DAMPING * curvature[diagonal] + 2 * self._stiffness
+        curvature += DAMPING * np.diag(curvature.diagonal()) + 2 * self._restraint
         # In these units the loss starts at 1, and the optimiser's first step has a sensible length.
         self._unit = max(self._training_loss, 1e-12)
         self._root = cholesky(curvature / self._unit)
@@ -77,9 +79,10 @@ class Descent:
     def _penalised_loss(self, point: Floats) -> tuple[float, Floats]:
         weights = self._weights_at(point)
         self._training_loss, gradient = self._training.loss_and_gradient(weights)
-        shift = weights - self._start
-        loss = self._training_loss + self._stiffness * float(np.sum(shift**2))
-        gradient = (gradient + 2 * self._stiffness * shift)[:, self._columns].ravel()
+        changes = (weights - self._start)[:, self._columns].ravel()
+        pull = self._restraint @ changes
+        loss = self._training_loss + float(changes @ pull)
+        gradient = gradient[:, self._columns].ravel() + 2 * pull
         return loss / self._unit, solve_triangular(self._root, gradient / self._unit, trans="T")
 
     def _record(self, weights: Weights) -> None:

@@ -39,13 +39,17 @@ def with_weights(start: Parameters, weights: Weights, tuned: Sequence[Term]) -> 
     return replace(start, middlegame=middlegame, endgame=endgame)
 
 
+def used_indices(term: Term) -> range:
+    return term.indices[PAWN_SQUARES] if term.key == "pst.pawn" else term.indices
+
+
 def _centred(weights: Weights, tuned: Sequence[Term]) -> Weights:
     """Move each table's mean into the piece's material. No score changes by that."""
     terms = {term.key: term for term in tuned}
     for piece in PIECE_NAMES:
         table, material = terms.get(f"pst.{piece}"), terms.get(f"material.{piece}")
         if table and (material or piece == "king"):  # each side has one, so its mean cancels
-            squares = table.indices[PAWN_SQUARES] if piece == "pawn" else table.indices
+            squares = used_indices(table)
             mean = weights[:, squares].mean(axis=1).round()
             weights[:, squares] -= mean[:, None]
             if material:

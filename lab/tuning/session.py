@@ -9,6 +9,7 @@ import numpy as np
 from core.errors import InputError
 from eval.parameter_file import Parameters
 from eval.terms import Term
+from lab.data.material import has_hunted_king
 from lab.data.position_file import Positions
 from lab.progress import Progress
 from lab.tuning import targets
@@ -50,8 +51,11 @@ class Tuning:
         settings: Settings,
         threads: Executor,
     ) -> None:
+        if "endings" in start.groups and all(term.group != "endings" for term in terms):
+            # Their scores steer toward mate and predict nothing; fitting them would bend material.
+            positions = positions[~has_hunted_king(positions)]
         if len(positions) < FEWEST_POSITIONS:
-            raise InputError("one position is too few to tune on")
+            raise InputError("there are too few positions to tune on")
         self._start, self._terms, self._settings = with_groups_of(terms, start), terms, settings
         is_held_out = targets.held_out(positions, settings.validation, settings.seed)
         training, validation = positions[~is_held_out], positions[is_held_out]
@@ -70,9 +74,8 @@ class Tuning:
 
         self._training = self._objective(training, training_blocks, threads)
         self._validation = self._objective(validation, validation_blocks, threads)
-        columns = np.array([index for term in terms for index in term.indices])
         self._descent = Descent(
-            self._training, self._validation, weights, columns, settings.restraint
+            self._training, self._validation, weights, terms, settings.restraint
         )
 
     def run(self) -> None:

@@ -12,7 +12,7 @@ from core.jit.records import memory_of
 from core.position import Position
 from eval.wdl import material_on
 from lab.data.compiled.packing import Packed, unpack
-from lab.data.material import total_material, whites_lead
+from lab.data.material import has_hunted_king, total_material, whites_lead
 from lab.data.position_file import HEADER_SIZE, read_header
 from tests.games import random_boards, random_game
 from tests.lab.data.samples import board_of, decoded, packed, read
@@ -72,6 +72,12 @@ def test_material_is_counted_as_on_a_board():
     worth = dict(zip("PNBRQpnbrq", (1, 3, 3, 5, 9, -1, -3, -3, -5, -9), strict=True))
     leads = [sum(worth.get(letter, 0) for letter in board.board_fen()) for board in boards]
     assert whites_lead(positions).tolist() == leads
+
+
+def test_a_king_is_hunted_when_it_is_bare_and_faces_pieces():
+    ranks = {"R7": True, "bn6": True, "q1p5": True, "PPPPPP2": False, "NPP5": False, "Qp6": False}
+    boards = [chess.Board(f"7k/8/8/8/{rank}/8/8/7K w - -") for rank in ranks]
+    assert has_hunted_king(packed(boards)).tolist() == list(ranks.values())
 
 
 @pytest.mark.parametrize(

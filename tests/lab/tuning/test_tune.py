@@ -147,7 +147,7 @@ def test_tuning_on_noise_stops_early_and_keeps_the_best_step(positions):
             Objective(list(collect_blocks(part, start)), [chance.random(500)], 170, threads)
             for part in (positions[:500], positions[500:1000])
         )
-        descent = Descent(training, validation, np.zeros((2, WEIGHT_COUNT)), np.arange(389), 0.01)
+        descent = Descent(training, validation, np.zeros((2, WEIGHT_COUNT)), start.terms, 0.01)
         descent.run(200, lambda step: None)
     assert descent.steps[-1].training_loss < descent.steps[0].training_loss
     assert len(descent.steps) < 10
