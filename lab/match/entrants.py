@@ -10,8 +10,9 @@ from lab.jobs.start import usable_cores
 from lab.match.rules import Rules
 from lab.progress import warn
 from lab.stats.terminal import printable
-from lab.uci.client import Engine
-from lab.uci.spec import SELF, EngineSpec
+from lab.uci.client import SECONDS_FOR_READYOK, Engine, position_command
+from lab.uci.process import EngineError
+from lab.uci.spec import INPUT_FILE_OPTION, SELF, EngineSpec
 
 LONGEST_NAME = 100
 SECONDS_OF_SILENCE = 8
@@ -29,6 +30,7 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
     admitted = []
     for spec in specs:
         with _start(spec) as engine:
+            _try_files(engine, spec)
             options = _options_for(rules, engine, spec)
             name = _clean(spec.name) or _distinct(_clean(engine.name) or "engine", taken)
         taken.add(name)
@@ -57,6 +59,15 @@ def _start(spec: EngineSpec) -> Engine:
         return Engine(spec)
     finally:
         notice.cancel()
+
+
+def _try_files(engine: Engine, spec: EngineSpec) -> None:
+    """Stockfish takes a missing or damaged network in silence, and exits at its first search."""
+    if names := ", ".join(filter(INPUT_FILE_OPTION.search, spec.options)):
+        try:
+            engine.search(position_command(), "depth 1 movetime 100", SECONDS_FOR_READYOK)
+        except EngineError as error:
+            raise InputError(f"{spec.label} cannot search with this {names}: it {error}") from error
 
 
 def _options_for(rules: Rules, engine: Engine, spec: EngineSpec) -> dict[str, str]:

@@ -47,6 +47,9 @@ class MatchFolder:
         """Start a match, or make sure that the one here is the same and ready to go on."""
         if self._settings_file.exists():
             saved = self._saved()
+            has_results = self.result_file.exists() or self.report_file.exists()
+            if has_results and not self.games_file.exists():
+                raise InputError(f"{self.games_file} is missing; restore it, or use another --out")
             self._drop_partial_game()
             if self.games_file.stat().st_size:
                 self._refuse_changes(saved["settings"], settings)

@@ -42,7 +42,7 @@ class Openings:
     def __init__(
         self, source: str | None, seed: int, chess960: bool = False, plies: int | None = None
     ) -> None:
-        self._chess960, self._plies = chess960, plies
+        self._chess960, self.plies = chess960, plies
         self._source = source or str(books.OPENINGS)
         if source == NO_OPENINGS:
             entries = [Entry(1, chess.STARTING_FEN)]
@@ -84,7 +84,7 @@ class Openings:
         try:
             board, operations = parse_epd(entry.position, self._chess960)
             fen = board.fen(en_passant="fen")
-            for word in (entry.moves or operations.get("moves", "")).split()[: self._plies]:
+            for word in (entry.moves or operations.get("moves", "")).split()[: self.plies]:
                 board.push(parse_move(board, word))
         except ValueError as error:
             raise InputError(f"{self._source}:{entry.line}: {error}") from error

@@ -56,6 +56,7 @@ class Plan:
         settings = {
             "number of engines": str(len(self.engines)),
             "--openings": f"{len(self.openings)} openings, checksum {self.openings.fingerprint}",
+            "--plies": "" if self.openings.plies is None else str(self.openings.plies),
             "--seed": str(self.seed),
             "--gauntlet": "on" if self.gauntlet else "",
             "--chess960": "on" if rules.chess960 else "",

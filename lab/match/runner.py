@@ -4,6 +4,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 
 from core.errors import InputError
 from lab.files import replace_file
@@ -107,7 +108,8 @@ class Match:
         if time.monotonic() >= self._next_update:
             self._next_update = time.monotonic() + SECONDS_BETWEEN_UPDATES
             summary = summarise(self._tally, self._plan.sprt)
-            replace_file(self._folder.result_file, summary.to_json())
+            with suppress(PermissionError):  # Windows cannot replace a file that is being read
+                replace_file(self._folder.result_file, summary.to_json())
             progress.detail = terminal.render(wording.tables(summary)[0])
             progress.note = wording.progress_note(summary)
             progress.expected = _expected_games(summary)

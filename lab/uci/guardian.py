@@ -39,7 +39,7 @@ def kill_group(pid: int) -> None:
 
 
 def _tell(message: str) -> None:
-    with _lock, contextlib.suppress(BrokenPipeError):
+    with _lock, contextlib.suppress(OSError):  # on Windows a broken pipe is EINVAL
         os.write(_pipe_to_guardian()[1], message.encode())
 
 

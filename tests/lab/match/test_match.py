@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from lab.files import replace_file
+from lab.match import runner
 from lab.match.folder import MatchFolder
 from tests.lab.support import (
     FAKE_ENGINE,
@@ -90,6 +92,7 @@ def test_more_games_extend_a_match_and_other_changes_are_refused(out, capsys):
     before = (out / "games.pgn").read_text()
     assert "--seed was 1, is now 2" in refusal(capsys, *command, "--seed", 2)
     assert "engine 1 depth was 1, is now 2" in refusal(capsys, *command, "--depth", 2)
+    assert "--plies was not set, is now 0" in refusal(capsys, *command, "--plies", 0)
     weights.write_text("1")
     assert "engine 2 option.EvalFile" in refusal(capsys, *command)
     weights.write_text("0")
@@ -118,6 +121,32 @@ def test_more_games_extend_a_match_and_other_changes_are_refused(out, capsys):
 def test_a_mistake_is_refused_before_anything_is_written(out, capsys, arguments, cause):
     assert cause in refusal(capsys, *match_arguments(out, STRONG, *arguments))
     assert not out.exists()
+
+
+def test_a_network_that_fails_only_in_a_search_is_refused(out, capsys):
+    out.with_name("net").write_text("0")
+    broken = fake(EvalFile=out.with_name("net"), Fault="crash", FaultAtPly=0)
+    assert "with this EvalFile: it exited" in refusal(capsys, *match_arguments(out, STRONG, broken))
+    assert not out.exists()
+
+
+def test_results_whose_games_were_moved_away_are_kept(out, capsys):
+    shutil.copytree(SAMPLE, out)
+    (out / "games.pgn").unlink()
+    (out / "report.html").write_text("precious")
+    assert "games.pgn is missing" in refusal(capsys, *match_arguments(out, STRONG, WEAK))
+    assert (out / "report.html").read_text() == "precious"
+
+
+def test_a_reader_of_the_result_file_does_not_end_the_match(out, monkeypatch):
+    def replace_unless_playing(path, content):
+        if saved_games(out) < 2:
+            raise PermissionError
+        replace_file(path, content)
+
+    monkeypatch.setattr(runner, "replace_file", replace_unless_playing)
+    assert taipan(*match_arguments(out, STRONG, WEAK, *SHORT)) == 0
+    assert read_result(out)["pairings"][0]["games"] == 2
 
 
 def test_a_folder_in_use_or_with_other_games_is_left_alone(out, capsys):
