@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
+ESCAPED_TAG = re.compile(r'\[(\w++) "((?:[^"\\]|\\.)*+)"\]')
 TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:$|[\[;{*\d]))')
 ESCAPED = re.compile(r'\\(["\\])')
 FIRST_MOVE_NUMBER = re.compile(r"1\.(?!\.)")
@@ -108,7 +109,7 @@ def _tags_in(line: str) -> tuple[list[tuple[str, str]], str]:
     if plain := PLAIN_TAG.fullmatch(line):  # nearly all are, and this way is much faster
         return [(plain[1].lower(), plain[2].strip())], ""
     found = []
-    while tag := TAG.match(line):
+    while tag := ESCAPED_TAG.fullmatch(line) or TAG.match(line):
         found.append((tag[1].lower(), ESCAPED.sub(r"\1", tag[2]).strip()))
         line = line[tag.end() :].lstrip()
     return found, "" if found and line.startswith(";") else line

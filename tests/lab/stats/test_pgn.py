@@ -47,6 +47,15 @@ def test_only_the_main_line_is_read():
     assert [moves[0][1:4], moves[3][1:4]] == [("+0.31", "15", "1.321"), ("-M4", "3", "0.5")]
 
 
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [(r"a\"] 1", 'a"] 1'), (r"a\\", "a\\"), ("C:\\a\\", "C:\\a\\"), ('a"b', 'a"b')],
+)
+def test_quotes_and_backslashes_stay_in_a_name(written, name):
+    (read,) = split_games(game(written, "B", "1-0").splitlines())
+    assert (read.tags["white"], read.tags["black"]) == (name, "B")
+
+
 def test_effort_and_endings_come_from_the_comments(stats):
     result = stats(ANNOTATED)
     a, b = result["engines"]
