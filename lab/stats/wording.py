@@ -73,14 +73,27 @@ def _comparison(pairing: PairingSummary) -> str:
     if not pairing.games:
         return f"{first} and {second} have finished no game."
     if elo is None or error is None or pairing.games < FEWEST_GAMES_TO_JUDGE:
+        score = f"scored {_points(pairing.points)} of {pairing.games:,}"
+        if _is_one_sided(pairing):
+            verdict = "stronger" if 2 * pairing.points > pairing.games else "weaker"
+            return f"{first} is {verdict} than {second}: it {score}, too one-sided to say how much."
         return (
-            f"{first} scored {_points(pairing.points)} of {pairing.games:,} against {second}: the "
-            "results are too few or too alike to measure the difference."
+            f"{first} {score} against {second}: the results are too few or too alike to measure "
+            "the difference."
         )
     figures = f"{_interval(elo, error)} Elo after {pairing.games:,} games (95% interval)"
     if abs(elo) <= error:
         return f"Neither {first} nor {second} is shown to be stronger: {first} is at {figures}."
     return f"{first} is {'stronger' if elo > 0 else 'weaker'} than {second}: {figures}."
+
+
+def _is_one_sided(pairing: PairingSummary) -> bool:
+    """Whether a result that has no interval in Elo still shows who is stronger."""
+    if pairing.games < FEWEST_GAMES_TO_JUDGE:
+        return False
+    if pairing.los is None:
+        return pairing.points in (0, pairing.games)
+    return not 0.025 < pairing.los < 0.975
 
 
 def _sprt_verdict(pairing: PairingSummary, sprt: Sprt) -> str:

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from lab.stats.elo import NELO_SCALE, Estimate, estimate, score_of
 from lab.stats.ratings import Encounter, fit_ratings
 from lab.stats.sprt import Model, Sprt
-from tests.lab.support import printed_json, refusal
+from tests.lab.support import printed_json, refusal, taipan
 
 
 @pytest.mark.parametrize(
@@ -34,6 +34,22 @@ def test_what_has_no_variance_is_undefined():
     assert estimate([0, 0, 9, 0, 0]) == Estimate(elo=0)
     assert estimate([0, 0, 0, 1, 0]) == Estimate(elo=pytest.approx(190.85, abs=0.01))
     assert Sprt(0, 5).llr([0, 0, 0, 0, 0]) is None
+
+
+@pytest.mark.parametrize(
+    ("pairs", "verdict"),
+    [
+        ("34,54,63,64,75", "first is stronger than second: +55.6"),
+        ("5,5,5,5,6", "Neither first nor second"),
+        ("0,0,0,2,48", "first is stronger than second: it scored 99 of 100"),
+        ("50,0,0,0,0", "first is weaker than second: it scored 0 of 100"),
+        ("0,0,0,0,2", "too few or too alike"),
+        ("0,0,50,0,0", "too few or too alike"),
+    ],
+)
+def test_the_sentence_says_who_is_stronger_when_the_games_show_it(capsys, pairs, verdict):
+    assert taipan("stats", "--pairs", pairs) == 0
+    assert verdict in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("model", Model)
