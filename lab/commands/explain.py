@@ -23,6 +23,7 @@ from lab.explain.terminal import print_comparison, print_table
 from lab.explain.tictactoe import SQUARES, TicTacToe, parse_board
 from lab.explain.typed_tree import TypedTree
 from lab.files import replace_file
+from lab.outputs import require_writable
 
 CHESS_DEPTH = 3
 
@@ -69,10 +70,10 @@ def run(
         raise InputError("--evaluation is for chess only")
     if depth is not None and (tree, matrix) != (None, None):
         raise InputError("--depth is for chess and tic-tac-toe only")
-    if html and html.exists() and not force:
-        raise InputError(f"{html} exists; --force replaces it")
     if html and not html.parent.is_dir():
         raise InputError(f"{html}: there is no folder {html.parent}")
+    if html:
+        require_writable(html, force)
 
     if matrix is not None:
         explain_matrix(matrix, html, as_json)

@@ -9,6 +9,7 @@ from lab.files import read_lines, replace_file
 from lab.match import arguments
 from lab.match.folder import MatchFolder
 from lab.match.plan import sprt_of
+from lab.outputs import Force, require_writable
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
 from lab.stats.pgn import split_games
@@ -35,9 +36,8 @@ def run(
     first: Annotated[
         str | None, typer.Option(metavar="NAME", help="Give the figures from this engine's side.")
     ] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a report, to a new file.")
-    ] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report.")] = None,
+    force: Force = False,
     json: arguments.Json = False,
 ) -> None:
     """Statistics of any match PGN, or of pair counts.
@@ -46,8 +46,8 @@ def run(
     """
     test = Sprt(*sprt, model, alpha, beta) if sprt else None
     if pgn and pairs is None:
-        if html and html.exists():
-            raise InputError(f"{html} exists; choose another name or delete it")
+        if html:
+            require_writable(html, force)
         settings = {}
         if pgn.is_dir():
             settings = MatchFolder(pgn).saved_settings()

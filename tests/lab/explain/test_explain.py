@@ -123,6 +123,7 @@ def test_the_estimate_allows_for_games_that_end_early():
         (["--tree", "[1]", "--evaluation", "pst"], "chess only"),
         (["--tree", "[1]", "--matrix", "[[1]]"], "only one of"),
         (["--tree", "[1]", "--html", "no/such/page.html"], "no folder"),
+        (["--tree", "[1]", "--html", ".", "--force"], "is a folder"),
         (["--matrix", "[[1,2],[3]]"], "ragged matrix: row 2 has length 1"),
         (["--matrix", "[1,2]"], "row 1 is not a list"),
         (["--tictactoe", "xo"], "needs 9 squares"),

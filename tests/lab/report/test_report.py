@@ -58,10 +58,14 @@ def test_the_page_is_self_contained_and_names_stay_text(report):
     assert all(part in text for part in ("Crosstable", "<figcaption>Elo", "<figcaption>LLR"))
 
 
-def test_an_earlier_report_is_not_overwritten(report, capsys):
-    assert "exists" in refusal(
-        capsys, "stats", report[0].with_name("games.pgn"), "--html", report[0]
-    )
+def test_an_earlier_report_is_replaced_only_when_asked(tmp_path, capsys):
+    games, page = tmp_path / "games.pgn", tmp_path / "page.html"
+    games.write_text('[White "A"]\n[Black "B"]\n1. e4 1-0')
+    page.write_text("mine")
+    assert "exists" in refusal(capsys, "stats", games, "--html", page)
+    assert page.read_text() == "mine"
+    assert taipan("stats", games, "--html", page, "--force") == 0
+    assert "A scored 1 of 1" in page.read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
