@@ -82,7 +82,8 @@ def solve(matrix: Matrix) -> Solution:
         return Solution(maximin, maximin, minimax, (row + 1, column + 1), only_row, only_column)
 
     # The solver's tolerances are absolute, so put the value between 0 and 1.
-    scaled = (np.array(matrix, dtype=float) - maximin) / (minimax - maximin)
+    with np.errstate(over="ignore"):
+        scaled = np.nan_to_num((np.array(matrix, dtype=float) - maximin) / (minimax - maximin))
     rows, columns = safest_mixture(scaled), safest_mixture(-scaled.T)
     assured, conceded = (rows @ scaled).min(), (scaled @ columns).max()
     if not conceded - assured <= TOLERANCE:

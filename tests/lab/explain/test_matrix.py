@@ -40,8 +40,9 @@ def test_neither_player_can_do_better_against_the_other(scale):
         assert max(payoffs @ solution.column_strategy) == pytest.approx(solution.value / scale)
 
 
-def test_payoffs_beyond_the_solver_are_refused(capsys):
-    assert "differ too much" in refusal(capsys, "explain", "--matrix", "[[1e15,0],[0,1e-15]]")
+@pytest.mark.parametrize("matrix", ["[[1e15,0],[0,1e-15]]", "[[1e15,0],[0,1e-300]]"])
+def test_payoffs_beyond_the_solver_are_refused(capsys, matrix):
+    assert "differ too much" in refusal(capsys, "explain", "--matrix", matrix)
 
 
 @pytest.mark.parametrize(
