@@ -13,6 +13,7 @@ from lab.progress import Progress, warn
 from lab.solve.marking import Question, ask
 from lab.solve.scorecard import Scorecard
 from lab.solve.suite import read_suite
+from lab.stats.terminal import printable
 from lab.uci.limits import Limits
 from lab.uci.spec import SELF, parse_engine
 
@@ -59,7 +60,7 @@ def run(
                 solved += answer.solved
                 progress.advance(note=f"{solved} solved")
                 if answer.error:
-                    warn(f"{suite}:{answer.line}: {answer.error}")
+                    warn(printable(f"{suite}:{answer.line}: {answer.error}"))
     finally:
         if card.marked and json:
             print(card.to_json())

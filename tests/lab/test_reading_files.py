@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from core.errors import InputError
-from lab.files import read_lines, read_text
+from lab.files import read_lines, read_text, replace_file
 
 TEXT = "Réti \u2013 Müller\n\nlast\n"
 
@@ -48,3 +48,8 @@ def test_an_unreadable_file_is_named(tmp_path, content):
         (tmp_path / "games").write_bytes(content)
     with pytest.raises(InputError, match="games: "):
         list(read_lines(tmp_path / "games"))
+
+
+def test_text_from_a_path_that_is_not_utf_8_can_be_written(tmp_path):
+    replace_file(tmp_path / "report", "Réti in /home/m\udcfcller")
+    assert read_text(tmp_path / "report") == "Réti in /home/m?ller\n"
