@@ -17,7 +17,7 @@ def start_workers(
 
     `files` travel to a cluster's workers, where jobs find them with `Workspace.path`.
     """
-    if scheduler is None:
+    if not scheduler:
         return LocalWorkers(concurrency or usable_cores())
     if importlib.util.find_spec("distributed") is None:
         raise InputError("--scheduler needs the cluster extra: pip install 'taipan-chess[cluster]'")

@@ -119,7 +119,9 @@ class MatchFolder:
             if (start and not end) or tail.count(b"\n[Round ", end) > 1:
                 raise InputError(f"{self.games_file} was rewritten by another program")
             if tail[end:].strip():
-                warn(f"{self.games_file} ends in part of a game, which will be played again")
+                with (self.path / "cut-off.txt").open("ab") as kept:  # it may be the user's own
+                    kept.write(tail[end:] + b"\n")
+                warn(f"{self.games_file} ends in part of a game, now moved to {kept.name}")
                 file.truncate(start + end)
             if end and not tail[:end].endswith((b"\n\n", b"\n\r\n")):
                 file.seek(start + end)

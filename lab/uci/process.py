@@ -69,7 +69,7 @@ class EngineProcess:
         return not self._killed and self._process.poll() is None
 
     def send(self, *lines: str) -> None:
-        """Write without waiting. If the engine is gone, the next `expect` says so."""
+        """Write without waiting for a reply. If the engine is gone, the next `expect` says so."""
         data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
         self._bytes_since_command = 0
         self._record(">", data)

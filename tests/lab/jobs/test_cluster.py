@@ -20,7 +20,7 @@ from tests.lab.support import (
     wait_until_engines_are_gone,
 )
 
-pytest.importorskip("distributed")
+distributed = pytest.importorskip("distributed")
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -41,7 +41,10 @@ def cluster(tmp_path_factory, pytestconfig):
         options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path / "workers"]
         workers = [dask("worker", *options) for _ in range(2)]
         wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
-        yield json.loads(contact.read_text())["address"], workers
+        address = json.loads(contact.read_text())["address"]
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(len(workers), timeout=120)
+        yield address, workers
 
 
 def test_a_match_outlives_a_killed_worker_and_its_files_travel(cluster, tmp_path):

@@ -194,6 +194,7 @@ def test_after_kill_9_no_game_is_lost_doubled_or_unpaired(out, trace):
         wait_until(lambda: saved_games(out) >= 3)
     wait_until_engines_are_gone(trace)
     before = (out / "games.pgn").read_text()
+    assert saved_games(out) < 30
     assert taipan(*command) == 0
     assert (out / "games.pgn").read_text().startswith(before)
     assert game_numbers(out) == list(range(1, 31))
