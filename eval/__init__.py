@@ -1,4 +1,4 @@
 """What a position is worth without looking ahead."""
 
 EVALUATIONS = ("material", "pst", "classical")  # the files in `parameters`, weakest first
-DEFAULT_EVALUATION = "pst"
+DEFAULT_EVALUATION = EVALUATIONS[-1]
