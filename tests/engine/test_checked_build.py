@@ -1,4 +1,4 @@
-"""A second build of the engine: for a generic processor, so without PEXT, and bounds-checked."""
+"""A second build of the engine: bounds-checked, and with the other way to find slider attacks."""
 
 import os
 import subprocess
@@ -6,12 +6,18 @@ import sys
 
 import pytest
 
+from core.jit.target import TARGET
 from engine.bench import bench
 from eval import EVALUATIONS
 from tests.fuzz import fuzz
 from tests.host import ROOT, TAIPAN, Host
 
-CHECKED = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_BOUNDSCHECK": "1"}
+OTHER_USES_PEXT = "+bmi2" in TARGET.features.split(",") and not TARGET.has_fast_pext
+CHECKED = {
+    "NUMBA_CPU_NAME": "generic",
+    "NUMBA_CPU_FEATURES": "+bmi2" if OTHER_USES_PEXT else "",
+    "NUMBA_BOUNDSCHECK": "1",
+}
 
 
 def run_checked(*command):
@@ -29,10 +35,10 @@ def checked_host():
         yield host
 
 
-def test_the_rules_hold_without_pext():
+def test_the_rules_hold():
     assert (
         run_checked(sys.executable, "-c", "import core.attacks as a; print(a.USES_PEXT)")
-        == "False\n"
+        == f"{OTHER_USES_PEXT}\n"
     )
     tests = ["tests/core/test_perft.py::test_standard_positions", "tests/core/test_moves.py"]
     run_checked(sys.executable, "-m", "pytest", "-p", "no:cacheprovider", *tests)
