@@ -54,7 +54,7 @@ class Label(NamedTuple):
 @functools.lru_cache(maxsize=1 << 16)
 def parse_label(text: str, viewpoint: Viewpoint | None) -> Label:
     """`text` is all that follows the FEN. Raises ValueError."""
-    plain = text.translate(PLAIN_SPELLING).partition(" #")[0].rstrip(" \t;,")
+    plain = text.translate(PLAIN_SPELLING).partition(" #")[0].rstrip(" \t;,|")
     for form in FORMS:
         if found := form.pattern.fullmatch(plain):
             return _label(found["result"], found.groupdict().get("score"), form, viewpoint)

@@ -76,6 +76,8 @@ class SpsaFolder:
                         f"{self.path} holds a run with the parameters in another order"
                     )
                 return self.saved_iterations(len(names))
+            if self.tuned_file.exists():
+                raise InputError(f"{self._log_file} is lost; restore it, or choose another --out")
         else:
             for file in (self._log_file, self.tuned_file, self.report_file):
                 if file.exists():

@@ -74,14 +74,17 @@ def _fields(line: str) -> list[str]:
         fields = line.split(",")
     else:
         fields = re.split(r"[;\t]", line.replace(",", "."))
-    return [field for raw in fields if (field := raw.strip().strip('"').strip())]
+    fields = [field.strip().strip('"').strip() for field in fields]
+    while fields and not fields[-1]:
+        fields.pop()
+    return fields
 
 
 def parse_parameter(fields: Sequence[str]) -> Parameter:
     """fishtest leaves out the type, and means whole numbers. Raises ValueError."""
     name, *rest = fields
     kind = rest.pop(0).lower() if rest and rest[0].lower() in KINDS else "int"
-    if len(rest) != 5:
+    if not name or len(rest) != 5:
         raise ValueError(f"expected {LINE_FORM}")
     start, low, high, c_end, r_end = (_parse_number(name, text) for text in rest)
     if not low < high or not low <= start <= high:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from core.errors import InputError
@@ -54,12 +54,13 @@ class Observations:
 
     def fit(self) -> WdlModel:
         """By maximum likelihood, in whole centipawns."""
-        found = minimize(
-            lambda logs: self.log_loss(_model(np.exp(logs))),
-            np.log(FIRST_GUESS),
-            method="L-BFGS-B",
-            bounds=Bounds(math.log(LOWEST), math.log(HIGHEST)),
-        )
+
+        def loss(logs: Floats) -> float:
+            return self.log_loss(_model(np.exp(logs)))
+
+        guess = [math.log(value) for value in FIRST_GUESS]
+        bounds = [(math.log(LOWEST), math.log(HIGHEST))] * len(guess)
+        found = minimize(loss, guess, method="L-BFGS-B", bounds=bounds)
         return _model(np.exp(found.x).round())
 
     def log_loss(self, model: WdlModel) -> float:

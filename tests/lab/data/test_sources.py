@@ -42,7 +42,7 @@ def labels(tmp_path):
         (" 0.5", NO_SCORE, DRAW),
         (" 1", NO_SCORE, WHITE_WINS),
         (" | 35 | 1.0", 35, WHITE_WINS),
-        ("|-35|0", -35, BLACK_WINS),
+        ("|-35|0|", -35, BLACK_WINS),
         (" | 99999 | *", 32000, NO_RESULT),
         (",35,1", -35, DRAW),
         (",35,2", -35, BLACK_WINS),

@@ -75,6 +75,7 @@ def test_lines_read_back_as_written(tmp_path):
     ("line", "message"),
     [
         ("x, int, 1, 0, 4, 1", "expected name"),
+        (", int, 1, 0, 4, 1, 0.1", "expected name"),
         ("x, int, 5, 0, 4, 1, 0.1", "a start between"),
         ("x, int, 1, 1, 1, 1, 0.1", "a min below its max"),
         ("x, int, 1, 0, 4, 0, 0.1", "above 0"),

@@ -46,6 +46,8 @@ def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
     assert (out / "iterations.csv").read_bytes() == whole
     assert "--seed was 1, is now 2" in refusal(capsys, *spsa(SCORE, "--seed", 2))
     assert (out / "iterations.csv").read_bytes() == whole
+    (out / "iterations.csv").unlink()
+    assert "is lost" in refusal(capsys, *spsa(SCORE))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

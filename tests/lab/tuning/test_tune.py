@@ -109,7 +109,8 @@ def test_piece_values_are_recovered_from_results_alone(positions, tmp_path):
 
 def test_tables_are_added_to_material_and_the_report_shows_them(data, tmp_path, capsys):
     out = tmp_path / "tuned.toml"
-    assert taipan("tune", data, "--start", "material", "--only", "Material,pst", "--out", out) == 0
+    arguments = ["--start", "material", "--only", "Material,pst", "--restraint", 1, "--out", out]
+    assert taipan("tune", data, *arguments) == 0
     before, after = re.search(r"loss: (\S+) before, (\S+) after", capsys.readouterr().out).groups()
     assert float(after) < float(before) / 2
     tuned, report = load_parameters(out), (tmp_path / "tuned.html").read_text()
