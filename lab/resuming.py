@@ -2,10 +2,13 @@
 
 import hashlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from eval.parameter_file import Parameters
 from lab.uci.spec import EngineSpec
+
+if TYPE_CHECKING:  # a match has no use for the evaluation and its compiler
+    from eval.parameter_file import Parameters
 
 
 def refuse_changes(path: Path, before: dict[str, str], now: dict[str, str]) -> None:
@@ -25,7 +28,7 @@ def option_settings(spec: EngineSpec) -> dict[str, str]:
     return {f"option.{name}": value for name, value in (spec.options | files).items()}
 
 
-def weights_checksum(parameters: Parameters) -> str:
+def weights_checksum(parameters: "Parameters") -> str:
     """Of all that bears on play."""
     return checksum(repr((parameters.groups, parameters.middlegame, parameters.endgame)).encode())
 

@@ -12,6 +12,7 @@ import filelock
 from core.errors import InputError
 from lab.files import read_lines, read_text, replace_file
 from lab.progress import warn
+from lab.resuming import refuse_changes
 from lab.stats.pgn import PgnGame, split_games
 
 FORMAT = 1
@@ -52,7 +53,7 @@ class MatchFolder:
                 raise InputError(f"{self.games_file} is missing; restore it, or use another --out")
             self._drop_partial_game()
             if self.games_file.stat().st_size:
-                self._refuse_changes(saved["settings"], settings)
+                refuse_changes(self.path, saved["settings"], settings)
                 for name, checksum in programs.items():
                     if saved["programs"].get(name) != checksum:
                         warn(f"the program of {name} has changed since this match began")
@@ -98,16 +99,6 @@ class MatchFolder:
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self._settings_file} is damaged: {error!r}") from error
         raise InputError(f"{self.path} has format {version}, newer than this Taipan's {FORMAT}")
-
-    def _refuse_changes(self, before: dict[str, str], now: dict[str, str]) -> None:
-        changes = [
-            f"{name} was {before.get(name, 'not set')}, is now {now.get(name, 'not set')}"
-            for name in before | now
-            if before.get(name) != now.get(name)
-        ]
-        if changes:
-            listed = "; ".join(changes[:4])
-            raise InputError(f"{self.path} holds another match ({listed}); choose another --out")
 
     def _drop_partial_game(self) -> None:
         """A power cut or a full disk can leave part of a game at the end. It is played again."""

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -68,6 +69,13 @@ def test_round_robin_and_gauntlet(out, capsys, kind, pairings):
     assert [each["games"] for each in read_result(out)["pairings"]] == [2] * pairings
     assert read_result(out)["engines"][-1]["name"] == "weak"
     assert "Crosstable" in capsys.readouterr().out
+
+
+def test_a_match_needs_neither_the_engine_nor_its_compiler():
+    code = "import sys, lab.commands.match; print(*sys.modules)"
+    root = Path(runner.__file__).parents[2]
+    modules = subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).split()
+    assert not {"core.jit", "engine.kernel", "eval", "llvmlite", "numba"} & set(modules)
 
 
 def test_an_sprt_runs_until_it_decides_unless_capped(out, capsys):
