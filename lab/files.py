@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them so that nothing is lost."""
 
 import codecs
+import contextlib
 import gzip
 import io
 import os
@@ -86,11 +87,17 @@ codecs.register_error(WINDOWS_FALLBACK, _decode_as_windows)
 
 
 def replace_file(path: Path, content: str | bytes) -> None:
+    with replacing(path) as file:
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write `path` atomically: a reader, or a crash, finds the old file or the new one."""
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)

@@ -7,7 +7,8 @@ from core.errors import InputError
 from lab.data.position_file import Header, in_batches, is_position_file
 from lab.data.sources import ViewpointOption, read_sources
 from lab.data.text import format_lines
-from lab.outputs import Force, replacing, require_writable
+from lab.files import replacing
+from lab.outputs import Force, require_writable
 from lab.progress import Progress
 
 TEXT_SUFFIXES = (".txt", ".epd", ".fen")
