@@ -29,16 +29,19 @@ class Form(NamedTuple):
     counts_to_two: bool = False
 
 
-COLUMNS = Form(
-    re.compile(rf"\s*[,;\t] *(?P<score>{FIELD}) *[,;\t] *(?P<result>{FIELD})"),
-    Viewpoint.MOVER,
-    counts_to_two=True,
-)
+COLUMNS = [
+    Form(
+        re.compile(rf"\s*{separator} *(?P<score>{number}) *{separator} *(?P<result>{number})"),
+        Viewpoint.MOVER,
+        counts_to_two=True,
+    )
+    for separator, number in ((",", FIELD), (r"[;\t]", DECIMAL))
+]
 FORMS = (
     Form(re.compile(rf"[\s;,]*\|\s*(?P<score>{DECIMAL})\s*\|\s*(?P<result>{DECIMAL})")),
     Form(re.compile(rf"[\s;,]*\[\s*(?P<result>{DECIMAL})\s*\](?:[\s;,]*(?P<score>{FIELD}))?")),
     Form(re.compile(rf"(?:.*;)?\s*c9\s+(?P<result>{DECIMAL})\s*(?:;.*)?", re.IGNORECASE)),
-    COLUMNS,
+    *COLUMNS,
     Form(re.compile(rf"[\s;,|]*(?P<result>{FIELD}|[01],[05]0*)")),
 )
 

@@ -37,6 +37,7 @@ EXPANSION = str.maketrans({str(count): "1" * count for count in range(2, 9)})
 TO_PIECES = bytes.maketrans(LETTERS, bytes(range(len(LETTERS))))
 EN_PASSANT_SQUARES = {"-": NO_EN_PASSANT} | {name: n for n, name in enumerate(chess.SQUARE_NAMES)}
 POINTS = ("0.0", "0.5", "1.0", "*")
+MANY_LABELS = 20  # so many losses and draws would come with some wins
 
 
 class TextReader:
@@ -104,6 +105,11 @@ def _half_points(
     in_doubt = points[may_count_to_two]
     if 0.5 in in_doubt and 2 in in_doubt:
         raise ValueError("it has both 0.5 and 2 as results, so 1 could be a win or a draw")
+    losses, ones = np.sum(in_doubt == 0), np.sum(in_doubt == 1)
+    if min(losses, ones) >= MANY_LABELS and losses + ones == len(in_doubt):
+        raise ValueError(
+            "its results are all 0 or 1, so 1 could be a win or a draw; write wins as 2"
+        )
     doubled = np.where(may_count_to_two & (0.5 not in in_doubt), points, 2 * points)
     return np.where(np.isnan(points), NO_RESULT, doubled).astype(np.int64)
 

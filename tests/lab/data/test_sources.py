@@ -48,6 +48,9 @@ def labels(tmp_path):
         (",35,2", -35, BLACK_WINS),
         (",-35,0", 35, WHITE_WINS),
         (";35;1", -35, DRAW),
+        (";35;0,5", -35, DRAW),
+        (";1,0", NO_SCORE, WHITE_WINS),
+        ("\t0,5", NO_SCORE, DRAW),
         ("\t35\t2", -35, BLACK_WINS),
         (",35,1-0", -35, WHITE_WINS),
     ],
@@ -67,6 +70,13 @@ def test_columns_with_half_points_count_to_one(labels):
     assert labels(f"{FEN},0,1\n{FEN},0,0.5") == [(0, BLACK_WINS), (0, DRAW)]
     with pytest.raises(InputError, match="a win or a draw"):
         labels(f"{FEN},0,2\n{FEN},0,0.5")
+
+
+def test_columns_in_which_nobody_would_win_are_refused(labels):
+    text = "".join(f"{FEN},{score},{score % 2}\n" for score in range(40))
+    with pytest.raises(InputError, match="all 0 or 1"):
+        labels(text)
+    assert labels(f"{text}{FEN},0,2")[1] == (-1, DRAW)
 
 
 @pytest.mark.parametrize(
