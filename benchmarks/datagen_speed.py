@@ -18,7 +18,7 @@ from eval import DEFAULT_EVALUATION
 from eval.parameter_file import load_parameters
 from lab.commands.datagen import DEFAULT_LIMITS
 from lab.compiling import load_kernel
-from lab.data.kernel import load_data_kernel
+from lab.data.kernel import DATA_KERNEL
 from lab.data.labelling import GAMES_IN_BATCH, labelled_game
 from lab.data.players import OwnPlayer
 from lab.data.position_file import POSITION
@@ -68,6 +68,6 @@ def cpu_seconds(positions: int) -> float:
 
 if __name__ == "__main__":
     load_kernel()
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     self_play()
     teacher()

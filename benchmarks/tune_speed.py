@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 import uci_main
-from lab.data.kernel import load_data_kernel
+from lab.compiling import load_kernel
+from lab.data.kernel import DATA_KERNEL
 
 BYTES_IN_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -29,6 +30,6 @@ def measure(data: list[str], options: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     for copies in (1, 10):
         measure([sys.argv[1]] * copies, sys.argv[2:])

@@ -11,7 +11,7 @@ from eval import DEFAULT_EVALUATION
 from eval.parameter_file import load_parameters
 from lab.compiling import load_kernel
 from lab.data.generation import claimed, generate, sound_count
-from lab.data.kernel import load_data_kernel
+from lab.data.kernel import DATA_KERNEL
 from lab.data.players import Casting
 from lab.data.position_file import Header
 from lab.jobs.start import start_workers
@@ -66,7 +66,7 @@ def run(
         try:
             if sound_count(out) < positions:
                 if not scheduler:
-                    load_data_kernel()
+                    load_kernel(DATA_KERNEL)
                     if engine is None:
                         load_kernel()
                 with start_workers(concurrency, scheduler, files) as workers:

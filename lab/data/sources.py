@@ -12,8 +12,9 @@ import numpy as np
 import typer
 
 from core.errors import InputError
+from lab.compiling import load_kernel
 from lab.data.compiled.packing import NO_RESULT, NO_SCORE
-from lab.data.kernel import load_data_kernel
+from lab.data.kernel import DATA_KERNEL
 from lab.data.labels import Viewpoint
 from lab.data.material import whites_lead
 from lab.data.pgn import game_positions
@@ -83,7 +84,7 @@ def read_sources(paths: Sequence[Path], viewpoint: Viewpoint | None) -> list[Sou
     for path in paths:
         if not path.exists():  # said before the other files take their time
             raise InputError(f"{path}: no such file")
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     sources = []
     for path in paths:
         sources.append(_read_source(path, viewpoint))

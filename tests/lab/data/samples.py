@@ -4,7 +4,8 @@ import struct
 
 import chess
 
-from lab.data.kernel import load_data_kernel
+from lab.compiling import load_kernel
+from lab.data.kernel import DATA_KERNEL
 from lab.data.sources import read_sources
 from lab.data.text import TextReader
 
@@ -15,7 +16,7 @@ def read(path, viewpoint=None):
 
 def packed(boards):
     """Positions without a score, all drawn."""
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     reader = TextReader(None)
     for board in boards:
         reader.add(f"{board.fen()} [0.5]")

@@ -9,9 +9,10 @@ import pytest
 from core.convert import from_chess_move, to_chess_move
 from engine import Engine, Limits
 from eval.parameter_file import load_parameters
+from lab.compiling import load_kernel
 from lab.data import generation
 from lab.data.game import Game
-from lab.data.kernel import load_data_kernel
+from lab.data.kernel import DATA_KERNEL
 from lab.data.labelling import adjudicate, labelled_game
 from lab.data.notation import fen_of
 from lab.data.players import HASH_MB, Choice, OwnPlayer
@@ -111,7 +112,7 @@ def test_an_engine_that_cannot_label_ends_the_run(tmp_path, capsys, engine, mess
 
 
 def test_self_play_searches_as_the_engine_does(kernel):
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     player = OwnPlayer(load_parameters("classical"), limits.Limits(depth=4))
     engine = Engine(hash_mb=HASH_MB, evaluation="classical")
     for board in random_boards(2, every=25):
@@ -125,7 +126,7 @@ def test_self_play_searches_as_the_engine_does(kernel):
 
 
 def test_games_end_when_python_chess_says_so():
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     shuffle = chess.Board()
     for san in ["Nf3", "Nf6", "Ng1", "Ng8"] * 2:
         shuffle.push_san(san)
@@ -155,7 +156,7 @@ def test_only_positions_with_a_quiet_best_move_are_kept(tmp_path):
             expected.extend([(board.fen(), game.ply)] * seen[-1])
             return Choice(move, game.ply if board.turn else -game.ply)
 
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     seen, expected = [], []
     (tmp_path / "game").write_bytes(bytes(HEADER_SIZE) + labelled_game(Witness(), 1, 0))
     assert [(board.fen(), score) for board, score, *_ in decoded(tmp_path / "game")] == expected
@@ -163,7 +164,7 @@ def test_only_positions_with_a_quiet_best_move_are_kept(tmp_path):
 
 
 def test_a_game_is_adjudicated_only_on_scores_that_last():
-    load_data_kernel()
+    load_kernel(DATA_KERNEL)
     fresh, stuck = (Game(chess.Board(f"4k2r/8/8/8/8/8/8/R3K3 w - - {n} 60")) for n in (0, 30))
     assert adjudicate(fresh, [1200] * 6) == RESULTS["1-0"]
     assert adjudicate(fresh, [-1200] * 6) == RESULTS["0-1"]
