@@ -26,7 +26,7 @@ DEFAULT_LIMITS = Limits(nodes=5000)
 
 def run(
     positions: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How many the file is to hold.")
+        int, typer.Option(min=1, max=10**12, metavar="N", help="How many the file is to hold.")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The position file.")],
     engine: Annotated[
@@ -95,4 +95,6 @@ def _engine_play(spec: EngineSpec, general: Limits, timeout: int) -> tuple[Casti
     with Engine(spec) as engine:
         name = engine.name
     settings = {"engine": name, "limit": str(limits), **option_settings(spec)}
+    if spec.arguments:
+        settings["arg"] = " ".join(spec.arguments)
     return Casting(spec, limits, timeout), Header(f"{name} at {limits}", settings)

@@ -32,6 +32,8 @@ MOST_EMPTY_BATCHES = 10  # in a row
 @contextlib.contextmanager
 def claimed(path: Path, header: Header) -> Iterator[None]:
     """Start a file, or make sure that it holds the same run. Other runs are kept out meanwhile."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a file")
     lock_file = path.with_name(f".{path.name}.lock")
     try:
         lock = filelock.FileLock(lock_file).acquire(timeout=1)

@@ -46,6 +46,7 @@ class Plan:
         schedule, rules, openings = self.schedule, self.rules, self.openings
         settings = {
             "engine": " ".join([self.engine.program, *self.engine.arguments]),
+            "dir": self.engine.folder,
             **dict(sorted(option_settings(self.engine).items())),
             "limit": str(self.engine.limits),
             "--iterations": str(schedule.iterations),

@@ -86,14 +86,18 @@ def test_other_files_and_other_runs_are_left_alone(reference, tmp_path, capsys):
     (tmp_path / "notes").write_text("precious")
     assert "not written by datagen" in refusal(capsys, *self_play(tmp_path / "notes"))
     assert (tmp_path / "notes").read_text() == "precious"
+    assert "is a folder" in refusal(capsys, *self_play("."))
+    assert "--positions" in refusal(capsys, *self_play(reference, 10**18))
 
 
-def test_a_uci_engine_labels_from_whites_side(tmp_path):
+def test_a_uci_engine_labels_from_whites_side(tmp_path, capsys):
     out = tmp_path / "games.bin"
     arguments = ["--engine", fake(Score=37), "--depth", 1, "--concurrency", 1, "--out", out]
     assert taipan("datagen", "--positions", 300, *arguments) == 0
     assert {(board.turn, score) for board, score, *_ in decoded(out)} == {(True, 37), (False, -37)}
     assert read_header(out).labels == "Fake 1.0 at depth 1"
+    other = ["--engine", fake("arg=other", Score=37)]
+    assert "arg was" in refusal(capsys, "datagen", "--positions", 400, *arguments, *other)
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,8 @@ def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
     assert taipan(*spsa(SCORE)) == 0
     assert (out / "iterations.csv").read_bytes() == whole
     assert "--seed was 1, is now 2" in refusal(capsys, *spsa(SCORE, "--seed", 2))
+    elsewhere = fake(f'dir="{tmp_path}"')
+    assert "dir was not set" in refusal(capsys, *spsa(SCORE, "--engine", elsewhere))
     assert (out / "iterations.csv").read_bytes() == whole
     (out / "iterations.csv").unlink()
     assert "is lost" in refusal(capsys, *spsa(SCORE))
