@@ -21,6 +21,7 @@ from tests.lab.data.samples import packed
 from tests.lab.support import refusal, taipan
 
 INDICES = {term.key: term.indices for term in TERMS}
+PLANTED_TABLE = [12 * min(file, 7 - file) - 15 * row + 35 for row in range(8) for file in range(8)]
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +51,13 @@ def scored_by(parameters, boards, positions, path, labels="a planted evaluation"
 
 @pytest.fixture
 def data(boards, positions, tmp_path):
-    return scored_by(load_parameters("pst"), boards, positions, tmp_path / "data.bin", "<b>pst")
+    """Scored by heavier material and one table for all pieces, whatever weights are shipped."""
+    start = replace(load_parameters("material"), groups=("material", "pst"))
+    planted = 1.2 * weights_of(start)
+    for term in TERMS:
+        if term.group == "pst":
+            planted[:, term.indices] = PLANTED_TABLE
+    return scored_by(altered(start, planted), boards, positions, tmp_path / "data.bin", "<b>pst")
 
 
 @pytest.mark.parametrize("name", ["material", "pst", "classical", "random"])
@@ -112,8 +119,8 @@ def test_tables_are_added_to_material_and_the_report_shows_them(data, tmp_path, 
     arguments = ["--start", "material", "--only", "Material,pst", "--restraint", 1, "--out", out]
     assert taipan("tune", data, *arguments) == 0
     before, after = re.search(r"loss: (\S+) before, (\S+) after", capsys.readouterr().out).groups()
-    assert float(after) < float(before) / 2
-    tuned, report = load_parameters(out), (tmp_path / "tuned.html").read_text()
+    assert float(after) < float(before) / 10
+    tuned, report = load_parameters(out), (tmp_path / "tuned.html").read_text("utf-8")
     assert tuned.groups == ("material", "pst")
     assert "labelled by <b>pst" in tuned.description
     assert "<b>" not in report
@@ -121,6 +128,7 @@ def test_tables_are_added_to_material_and_the_report_shows_them(data, tmp_path, 
     boards = re.findall(r"<caption>endgame after.*?</table>", report, re.DOTALL)
     shown = [int(value) for value in re.findall(r">(-?\d+)</td>", boards[1])]
     assert shown == [tuned.endgame[index] for index in INDICES["pst.knight"]]
+    assert np.corrcoef(shown, PLANTED_TABLE)[0, 1] > 0.9
 
 
 def test_all_is_tuned_but_the_groups_that_must_be_asked_for(data, tmp_path):
