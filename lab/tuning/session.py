@@ -11,7 +11,7 @@ from eval.parameter_file import Parameters
 from eval.terms import Term
 from lab.data.material import has_hunted_king
 from lab.data.position_file import Positions
-from lab.progress import Progress
+from lab.progress import Progress, warn
 from lab.tuning import targets
 from lab.tuning.descent import Descent, Step
 from lab.tuning.linear import Block, collect_blocks, weights_of
@@ -71,6 +71,8 @@ class Tuning:
             scores = threads.map(lambda block: block.linearise(weights).scores, training_blocks)
             points = targets.blend(training, self._label_scale, settings.result_weight)
             self._scale = targets.fit_scale(np.concatenate(list(scores)), points)
+            if any(map(targets.is_at_bound, (self._scale, self._label_scale))):
+                warn("scores and results hardly fit together; check the labels, and the start")
 
         self._training = self._objective(training, training_blocks, threads)
         self._validation = self._objective(validation, validation_blocks, threads)

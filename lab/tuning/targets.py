@@ -31,6 +31,11 @@ def fit_scale(scores: Floats, points: Floats) -> float:
     return math.exp(minimize_scalar(loss, bounds=(low, high), method="bounded").x)
 
 
+def is_at_bound(scale: float) -> bool:
+    """Then the fit has found no scale, as when all games are drawn."""
+    return any(math.isclose(scale, bound, rel_tol=0.01) for bound in SCALE_BOUNDS)
+
+
 def has_results(positions: Positions) -> bool:
     return bool(np.any(positions["result"] != NO_RESULT))
 

@@ -10,6 +10,7 @@ from eval.breakdown import Evaluation
 from eval.parameter_file import format_parameters, load_parameters
 from eval.terms import MATERIAL, TERMS, UNTUNED_GROUPS, WEIGHT_COUNT
 from lab.data.compiled.packing import NO_RESULT, NO_SCORE
+from lab.data.material import whites_lead
 from lab.data.position_file import POSITION, Header
 from lab.tuning import targets
 from lab.tuning.descent import Descent
@@ -177,6 +178,18 @@ def test_the_scale_of_the_sigmoid_is_recovered():
     scores = chance.normal(0, 300, 100_000)
     results = chance.binomial(2, expit(scores / 130)) / 2
     assert targets.fit_scale(scores, results) == pytest.approx(130, rel=0.03)
+
+
+@pytest.mark.parametrize("all_drawn", [False, True])
+def test_results_that_fit_no_scale_are_pointed_out(positions, tmp_path, capsys, all_drawn):
+    labelled = positions.copy()
+    if not all_drawn:
+        points = expit(whites_lead(labelled) / 3)
+        labelled["result"] = np.random.default_rng(9).binomial(2, points)
+    (tmp_path / "data.bin").write_bytes(Header("chance").encode() + labelled.tobytes())
+    arguments = ["--start", "material", "--steps", 1, "--out", tmp_path / "out"]
+    assert taipan("tune", tmp_path / "data.bin", *arguments) == 0
+    assert ("check the labels" in capsys.readouterr().err) == all_drawn
 
 
 def test_a_position_with_one_label_counts_by_that_one():
