@@ -23,9 +23,8 @@ def perft() -> None:
         for name, fen, depth in [("start", chess.STARTING_FEN, 6), ("Kiwipete", KIWIPETE, 5)]:
             rounds = [[perft_speed(it, fen, depth) for it in (taipan, stockfish)] for _ in range(3)]
             ours, theirs = map(statistics.median, zip(*rounds, strict=True))
-            print(
-                f"perft {depth}, {name}: {ours / 1e6:.0f} M leaves/s, Stockfish {theirs / 1e6:.0f} M: {ours / theirs:.2f}x"
-            )
+            speeds = f"{ours / 1e6:.0f} M leaves/s, Stockfish {theirs / 1e6:.0f} M"
+            print(f"perft {depth}, {name}: {speeds}: {ours / theirs:.2f}x")
 
 
 def perft_speed(host: Host, fen: str, depth: int) -> float:
@@ -76,9 +75,8 @@ def start() -> None:
             note = host.go("movetime 1000").notes
             move = time.perf_counter() - asked
             host.go("depth 1")
-            print(
-                f"cold: uciok {uciok:.2f} s, readyok {readyok:.2f} s, compiled {time.perf_counter() - launched:.1f} s"
-            )
+            compiled = time.perf_counter() - launched
+            print(f"cold: uciok {uciok:.2f} s, readyok {readyok:.2f} s, compiled {compiled:.1f} s")
             print(f"cold: `go movetime 1000` answered in {move:.2f} s ({note})")
         starts = []
         for _ in range(9):
@@ -111,9 +109,8 @@ def stop() -> None:
                 host.send("stop")
                 host.until("bestmove")
                 delays.append(1000 * (time.perf_counter() - asked))
-        print(
-            f"stop, {count} threads: median {statistics.median(delays):.1f} ms, most {max(delays):.1f} ms"
-        )
+        median, most = statistics.median(delays), max(delays)
+        print(f"stop, {count} threads: median {median:.1f} ms, most {most:.1f} ms")
 
 
 def memory() -> None:
