@@ -15,7 +15,7 @@ from core.bitboards import (
     without_lowest,
 )
 from core.fen import MAX_COUNTER, usable_en_passant_square
-from core.jit.functions import exported
+from core.jit.functions import exported, inline
 from core.jit.intrinsics import lowest_bit
 from core.legality import castled_king_square, is_legal
 from core.make_move import make_move, offer_en_passant, toggle_castling_rights
@@ -102,9 +102,20 @@ def to_chess_move(move: Move, chess960: bool) -> chess.Move:
 
 def from_chess_move(pos: Position, move: chess.Move) -> Move:
     """Castling may be written in either way."""
-    origin, target = move.from_square, move.to_square
-    if move.promotion:
-        return encode(origin, target, promotion_flag(move.promotion))
+    return move_meant(pos, written_move(move))
+
+
+def written_move(move: chess.Move) -> Move:
+    """As far as it is clear without the position."""
+    flag = promotion_flag(move.promotion) if move.promotion else NORMAL
+    return encode(move.from_square, move.to_square, flag)
+
+
+@inline
+def move_meant(pos: Position, written: Move) -> Move:
+    origin, target = origin_of(written), target_of(written)
+    if flag_of(written) != NORMAL:
+        return written
     if contains(pos.kinds[PAWN], origin) and target == pos.en_passant:
         return encode(origin, target, EN_PASSANT)
     if contains(pos.kinds[KING], origin):
@@ -112,4 +123,4 @@ def from_chess_move(pos: Position, move: chess.Move) -> Move:
             return encode(origin, target, CASTLING)
         if abs(target - origin) == 2:
             return encode(origin, target | 7 if target > origin else target & 56, CASTLING)
-    return encode(origin, target, NORMAL)
+    return written

@@ -21,6 +21,7 @@ from engine.search.scores import (
     is_decisive,
 )
 from engine.search.worker import Worker
+from eval.network.inference import set_views
 from eval.tables import table_sum
 
 FIRST_ASPIRATION_DEPTH = 4
@@ -41,6 +42,9 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
     root = worker.path[0]
     copy_position(root.pos, pos)
     root.tables = table_sum(worker.evaluator, pos)
+    if worker.has_network:
+        set_views(worker.network[0], pos, worker.views[0])
+    worker.plies_with_views = 1
     root.reversible_plies = worker.game_plies = len(earlier_keys)
     root.killer = NO_MOVE
     for index, key in enumerate([*earlier_keys, pos.key]):

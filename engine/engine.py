@@ -8,7 +8,7 @@ import chess
 
 from core.errors import InputError
 from core.fen import require_playable
-from core.jit.records import zero
+from core.jit.records import new_aligned, pointer_at, zero
 from core.zobrist import random_key
 from engine.book import Book
 from engine.clock import Budget, allocate
@@ -27,7 +27,10 @@ from engine.tablebases import Tablebases
 from engine.thinking import Thinking
 from eval import DEFAULT_EVALUATION
 from eval.breakdown import set_weights
-from eval.parameter_file import Parameters, load_parameters
+from eval.choice import Model, load_model, parameters_beside, wdl_of
+from eval.network.file import Network
+from eval.network.weights import weights_of
+from eval.parameter_file import Parameters
 
 SHARE_FOR_TABLEBASES = 0.75  # of the hard limit
 EXHAUSTIVE_SALT = random_key("exhaustive search")
@@ -57,8 +60,12 @@ class Engine:
         self._tablebases: Tablebases | None = None
         self._memory = HashMemory(hash_mb)
         self._workers: list[Worker] = []
-        self.parameters = load_parameters(evaluation)
-        self._default_wdl = self.parameters.wdl or load_parameters(DEFAULT_EVALUATION).wdl
+        self.model = load_model(evaluation)
+
+    @property
+    def parameters(self) -> Parameters:
+        """The classical weights in use. Beside a network, they score only bare kings."""
+        return parameters_beside(self.model)
 
     def wait_until_compiled(self) -> None:
         KERNEL.load()
@@ -67,12 +74,12 @@ class Engine:
     def set_hash(self, megabytes: int) -> None:
         self._memory.resize(megabytes)
 
-    def set_evaluation(self, evaluation: str | Path | Parameters) -> None:
-        """By name, or from a parameter file."""
-        if not isinstance(evaluation, Parameters):
-            evaluation = load_parameters(evaluation)
-        if evaluation != self.parameters:
-            self.parameters, self._workers = evaluation, []
+    def set_evaluation(self, evaluation: str | Path | Model) -> None:
+        """By name, or from a parameter file or a network."""
+        if not isinstance(evaluation, Model):
+            evaluation = load_model(evaluation)
+        if evaluation != self.model:
+            self.model, self._workers = evaluation, []
             self._memory.clear()
 
     def set_book(self, path: str | Path | None) -> None:
@@ -105,12 +112,7 @@ class Engine:
         """
         require_playable(board)
         signals, tell = signals or Signals(), on_progress or (lambda report: None)
-        assert self._default_wdl
-        root = Root(
-            board,
-            dict.fromkeys(allowed_moves(board, limits), 0),
-            self.parameters.wdl or self._default_wdl,
-        )
+        root = Root(board, dict.fromkeys(allowed_moves(board, limits), 0), wdl_of(self.model))
         budget = allocate(limits, self.move_overhead_ms)
         if not root.ranks:
             result = Report(lines=(root.line([], -MATE if board.is_check() else DRAW, 0, 0),))
@@ -128,9 +130,10 @@ class Engine:
         return result
 
     def _book_move(self, board: chess.Board, limits: Limits, tell: OnProgress) -> chess.Move | None:
+        if not self._book or board.fullmove_number > self.book_depth:
+            return None
         is_play = replace(limits, ponder=False).ends_by_itself and limits.mate is None
-        is_analysis = not is_play or limits.moves or self.multipv > 1
-        if not self._book or is_analysis or board.fullmove_number > self.book_depth:
+        if not is_play or limits.moves or self.multipv > 1:
             return None
         try:
             return self._book.choose(board)
@@ -168,8 +171,17 @@ class Engine:
         count = max(1, min(self.threads, usable_cores()))  # more would only queue up
         del self._workers[count:]
         while len(self._workers) < count:
-            self._workers.append(Worker())
-            set_weights(self._workers[-1].evaluator, self.parameters)
+            self._workers.append(self._new_worker())
+
+    def _new_worker(self) -> Worker:
+        worker = new_aligned(Worker)
+        zero(worker.history)  # claims the pages now, and not on the clock
+        set_weights(worker.evaluator, self.parameters)
+        if isinstance(self.model, Network):
+            worker.has_network = True
+            first = self._workers[0] if self._workers else None
+            worker.network = first.network if first else pointer_at(weights_of(self.model))
+        return worker
 
     def ready_workers(self, is_selective: bool = True) -> list[Worker]:
         """One for each thread, set for a new search."""

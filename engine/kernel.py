@@ -3,5 +3,10 @@
 from core.jit.kernel import Kernel
 
 KERNEL = Kernel(
-    "core.convert", "core.perft", "eval.evaluate", "eval.tables", "engine.search.alphabeta"
+    "core.convert",
+    "core.perft",
+    "eval.evaluate",
+    "eval.tables",
+    "eval.network.inference",
+    "engine.search.alphabeta",
 )

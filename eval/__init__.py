@@ -1,4 +1,5 @@
 """What a position is worth without looking ahead."""
 
-EVALUATIONS = ("material", "pst", "classical")  # the files in `parameters`, weakest first
+CLASSICAL, NETWORK_NAME = "classical", "nnue"
+EVALUATIONS = ("material", "pst", CLASSICAL)  # weakest first
 DEFAULT_EVALUATION = EVALUATIONS[-1]

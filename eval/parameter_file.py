@@ -32,6 +32,11 @@ class Parameters:
     wdl: WdlModel | None = None
 
     @property
+    def body(self) -> bytes:
+        """The weights without what is said about them, as a network has it."""
+        return repr((self.groups, self.middlegame, self.endgame)).encode()
+
+    @property
     def terms(self) -> list[Term]:
         return [term for term in TERMS if term.group in self.groups]
 

@@ -1,4 +1,4 @@
-"""A command's output files: refused before the work begins, if at all."""
+"""A command's output files and numbers: refused before the work begins, if at all."""
 
 import os
 from pathlib import Path
@@ -21,3 +21,12 @@ def require_writable(path: Path, force: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: its folder cannot be written to")
+
+
+def report_beside(out: Path, usual_suffix: str) -> Path:
+    return out.with_name(f"{out.name.removesuffix(usual_suffix)}.html")
+
+
+def require_within(option: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # which NaN fails, unlike typer's test
+        raise InputError(f"{option} must be from {low:g} to {high:g}, not {value:g}")

@@ -8,7 +8,7 @@ from core.errors import InputError
 from lab.uci.spec import EngineSpec
 
 if TYPE_CHECKING:  # a match has no use for the evaluation and its compiler
-    from eval.parameter_file import Parameters
+    from eval.choice import Model
 
 
 def refuse_changes(path: Path, before: dict[str, str], now: dict[str, str]) -> None:
@@ -28,9 +28,9 @@ def option_settings(spec: EngineSpec) -> dict[str, str]:
     return {f"option.{name}": value for name, value in (spec.options | files).items()}
 
 
-def weights_checksum(parameters: "Parameters") -> str:
+def weights_checksum(model: "Model") -> str:
     """Of all that bears on play."""
-    return checksum(repr((parameters.groups, parameters.middlegame, parameters.endgame)).encode())
+    return checksum(model.body)
 
 
 def checksum(content: bytes) -> str:

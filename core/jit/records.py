@@ -5,6 +5,7 @@ where it is stored: compiled code computes in signed 64 bits, or unsigned for `U
 """
 
 import ctypes
+import mmap
 from collections.abc import Iterator
 from typing import (
     TYPE_CHECKING,
@@ -100,6 +101,18 @@ def array_in(memory: Any, kind: type[T]) -> Array[T]:
     element: Any = kind
     array: Array[T] = (element * (len(memory) // size_of(kind))).from_buffer(memory)
     return array
+
+
+def new_aligned(kind: type[T]) -> T:
+    """A record that starts a page of memory. The pages that it never touches cost nothing."""
+    return array_in(mmap.mmap(-1, size_of(kind)), kind)[0]
+
+
+def pointer_at(record: T) -> Pointer[T]:
+    """A record that stores this pointer keeps what it points at alive."""
+    stored: Any = record
+    pointer: Pointer[T] = ctypes.pointer(stored)
+    return pointer
 
 
 def pointer_to(array: Array[T]) -> Pointer[T]:

@@ -1,7 +1,8 @@
-"""Teaches numba to use records: each is one pointer, and a field is a load at an offset."""
+"""Teaches numba our types. A record is one pointer, and a field is a load at an offset."""
 
 import ctypes
 import operator
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
@@ -12,6 +13,14 @@ from numba.core.typing import templates, typeof
 from core.jit.intrinsics import I32, I64
 from core.jit.records import SHARED, Record, Unsigned, annotations_of
 from core.jit.target import OVERRUN_FLAG, TARGET
+from core.jit.vectors import Vector
+
+INSTRUCTIONS = {
+    operator.add: "add",
+    operator.sub: "sub",
+    operator.mul: "mul",
+    operator.truediv: "div",
+}
 
 
 class Reference(types.Type):  # type: ignore[misc]
@@ -36,10 +45,25 @@ class Reference(types.Type):  # type: ignore[misc]
         return Reference(self.stored._type_, self.field, self.shared)
 
 
+class Lanes(types.Type):  # type: ignore[misc]
+    """A `Vector`, which is held by value."""
+
+    def __init__(self, kind: type[Vector]) -> None:
+        self.kind = kind
+        super().__init__(kind.__name__)
+
+
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, lanes.kind.machine_type)
+
+
 def numba_type(stored: Any, field: str = "", shared: bool = False) -> Any:
     """The type in which compiled code holds what is stored as this ctypes type."""
     if stored is None:
         return types.none
+    if issubclass(stored, Vector):
+        return Lanes(stored)
     if issubclass(stored, Record):
         return Reference(stored)
     if issubclass(stored, ctypes.Array):
@@ -54,6 +78,9 @@ def type_at(place: Reference) -> Any:
 
 
 def load(builder: Any, place: Reference, address: Any) -> Any:
+    if issubclass(place.stored, Vector):
+        address = builder.bitcast(address, place.stored.machine_type.as_pointer())
+        return _tagged(builder, place, builder.load(address, align=1))
     if issubclass(place.stored, Record | ctypes.Array):
         return address
     if issubclass(place.stored, ctypes._Pointer):
@@ -72,6 +99,10 @@ def load(builder: Any, place: Reference, address: Any) -> Any:
 
 
 def store(builder: Any, place: Reference, address: Any, value: Any) -> None:
+    if issubclass(place.stored, Vector):
+        address = builder.bitcast(address, value.type.as_pointer())
+        _tagged(builder, place, builder.store(value, address, align=1))
+        return
     size = ctypes.sizeof(place.stored)
     kind = ir.IntType(8 * size)
     value = builder.zext(value, kind) if value.type.width == 1 else builder.trunc(value, kind)
@@ -137,6 +168,12 @@ class _Elements(templates.AbstractTemplate):  # type: ignore[misc]
         return types.none(array, types.int64, element)
 
 
+class _LaneByLane(templates.AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        first, second = arguments
+        return first(first, second) if isinstance(first, Lanes) and first == second else None
+
+
 # Code generation for the same.
 
 
@@ -162,7 +199,16 @@ def _set_element(context: Any, builder: Any, signature: Any, values: Any) -> Any
     return context.get_dummy_value()
 
 
+def _lane_by_lane(name: str, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    is_float = isinstance(values[0].type.element, ir.FloatType)
+    return getattr(builder, f"f{name}" if is_float else name)(*values)
+
+
 def register() -> None:
+    register_default(Lanes)(_LanesModel)
+    for operation, name in INSTRUCTIONS.items():
+        templates.infer_global(operation)(_LaneByLane)
+        imputils.lower_builtin(operation, Lanes, Lanes)(partial(_lane_by_lane, name))
     register_default(Reference)(models.OpaqueModel)
     typeof.typeof_impl.register(Unsigned, lambda value, context: types.uint64)
     templates.infer_getattr(_Fields)

@@ -66,7 +66,7 @@ def search(
     entry = probe(worker.table, node.pos.key)
     if not is_pv and node.excluded == NO_MOVE and entry_settles(worker, ply, entry, depth, beta):
         return entry_score(entry, ply)
-    set_static_score(worker, node, entry)
+    set_static_score(worker, ply, entry)
     node.is_improving = is_improving(worker, ply)
     worker.path[ply + 1].killer = NO_MOVE
 

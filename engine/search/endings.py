@@ -3,6 +3,7 @@
 from core.jit.functions import compiled, inline
 from core.movegen import generate_moves
 from core.position import has_insufficient_material, in_check
+from engine.search.evaluation import evaluation_at
 from engine.search.scores import (
     DRAW,
     LOWER_BOUND,
@@ -14,7 +15,7 @@ from engine.search.scores import (
     mated_at,
 )
 from engine.search.table import Entry, entry_bound, entry_depth, entry_score
-from engine.search.worker import Node, Worker, evaluation_of
+from engine.search.worker import Node, Worker
 
 FIFTY_MOVES = 100
 NEAR_FIFTY_MOVES = 90
@@ -68,7 +69,7 @@ def score_without_moves(node: Node, ply: int) -> Score:
 def horizon_score(worker: Worker, ply: int) -> Score:
     """What plain minimax takes a leaf to be worth."""
     node = worker.path[ply]
-    return evaluation_of(worker, node) if has_moves(node) else score_without_moves(node, ply)
+    return evaluation_at(worker, ply) if has_moves(node) else score_without_moves(node, ply)
 
 
 @inline

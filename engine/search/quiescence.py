@@ -34,7 +34,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
         return entry_score(entry, ply)
 
     # Standing pat: nobody has to capture, so the static score is there to be had.
-    set_static_score(worker, node, entry)
+    set_static_score(worker, ply, entry)
     best_score = mated_at(ply) if in_check(node.pos) else node.static_score
     if worker.is_selective and not is_pv and not in_check(node.pos):
         best_score = best_estimate(node, entry, ply)

@@ -10,10 +10,11 @@ from core.jit.intrinsics import divide, multiply_high, multiply_low
 from core.moves import NO_MOVE, Move
 from core.position import Position, in_check, is_noisy
 from core.zobrist import random_key
+from engine.search.evaluation import evaluation_at
 from engine.search.history import HISTORY_LIMIT, nudged
 from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
 from engine.search.table import NO_ENTRY, Entry, entry_bound, entry_score, entry_static_score
-from engine.search.worker import CORRECTIONS, FEATURES, Node, Worker, evaluation_of
+from engine.search.worker import CORRECTIONS, FEATURES, Node, Worker
 
 SCRAMBLER = random_key("placing of pieces")
 PLIES_TO_FADE = 250  # a lead that is not pressed is worth less as the fifty moves run out
@@ -29,13 +30,14 @@ def slot_of(pos: Position, feature: int) -> int:
 
 
 @inline
-def set_static_score(worker: Worker, node: Node, entry: Entry) -> None:
+def set_static_score(worker: Worker, ply: int, entry: Entry) -> None:
+    node = worker.path[ply]
     pos = node.pos
     if in_check(pos):
         node.raw_score = node.static_score = NO_SCORE
         return
     stored = NO_SCORE if entry == NO_ENTRY else entry_static_score(entry)
-    node.raw_score = evaluation_of(worker, node) if stored == NO_SCORE else stored
+    node.raw_score = evaluation_at(worker, ply) if stored == NO_SCORE else stored
     node.static_score = node.raw_score
     if worker.is_selective:
         correction = 0

@@ -6,7 +6,7 @@ from core.bitboards import KINDS, PIECES
 from core.convert import PLIES_THAT_CAN_REPEAT
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import LANES
-from core.jit.records import SHARED, Array, Int16, Int32, Record
+from core.jit.records import SHARED, Array, Int16, Int32, Pointer, Record
 from core.make_move import likely_key_after, make_move, pass_turn
 from core.moves import MAX_MOVES, NO_MOVE, Move, MoveList, target_of
 from core.position import Position, moved_piece
@@ -14,8 +14,8 @@ from core.zobrist import Key
 from engine.search.scores import MAX_PLY, Score
 from engine.search.table import Table, prefetch_entry
 from engine.search.tunables import Tunables
-from eval.evaluate import evaluate
 from eval.evaluator import Evaluator, Pair
+from eval.network.inference import Views, Weights
 from eval.tables import table_change
 
 Arrival = int  # a piece and the square that it moves to, as one number
@@ -77,6 +77,10 @@ class Root(Record):
 
 
 class Worker(Record):
+    views: Annotated[Array[Views], MAX_PLY + 1]  # the network's, by ply; first, to be aligned
+    plies_with_views: int  # from the root on; the later ones are out of date
+    has_network: bool
+    network: Pointer[Weights]
     must_stop: Annotated[bool, SHARED]  # set by another thread
     has_stopped: bool  # from then on, scores mean nothing
     is_selective: bool  # if not, every move is searched to the full depth
@@ -128,6 +132,7 @@ def arrive(worker: Worker, ply: int, move: Move, arrival: Arrival) -> None:
     node.arrival_before = worker.path[ply - 1].last_arrival
     node.pv_length = 0
     worker.keys[worker.game_plies + ply] = node.pos.key
+    worker.plies_with_views = min(worker.plies_with_views, ply)
     worker.nodes += 1
     worker.deepest_ply = max(worker.deepest_ply, ply)
 
@@ -137,11 +142,6 @@ def should_stop(worker: Worker) -> bool:
     if worker.must_stop or worker.nodes >= worker.node_limit:
         worker.has_stopped = worker.nodes >= worker.nodes_assured
     return worker.has_stopped
-
-
-@inline
-def evaluation_of(worker: Worker, node: Node) -> Score:
-    return evaluate(worker.evaluator, node.pos, node.tables)
 
 
 @inline

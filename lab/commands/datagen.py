@@ -41,6 +41,18 @@ def run(
     ] = None,
     nodes: arguments.Nodes = None,
     depth: arguments.Depth = None,
+    lines: Annotated[
+        int | None,
+        typer.Option(
+            min=2, max=256, metavar="N", help="Keep the ends of the --engine's N best lines."
+        ),
+    ] = None,
+    skip: Annotated[
+        int,
+        typer.Option(
+            min=0, max=50, metavar="PLIES", help="With --lines, Taipan plays so many in between."
+        ),
+    ] = 0,
     seed: Annotated[int, typer.Option(help="Fixes the openings.")] = 1,
     concurrency: arguments.Concurrency = None,
     timeout: arguments.Timeout = 60,
@@ -55,11 +67,15 @@ def run(
     """
     if engine is not None and evaluation is not None:
         raise InputError("give --evaluation or --engine, not both")
+    if (lines and engine is None) or (skip and not lines):
+        raise InputError("--skip needs --lines, and --lines needs --engine")
     limits = Limits(nodes=nodes, depth=depth)
     if engine is None:
         casting, header = _self_play(evaluation or DEFAULT_EVALUATION, limits, timeout)
     else:
         casting, header = _engine_play(parse_engine(engine), limits, timeout)
+    if lines:
+        casting, header = _by_lines(casting, header, lines, skip)
     header = replace(header, settings=header.settings | {"--seed": str(seed)})
     files = casting.source.files.values() if isinstance(casting.source, EngineSpec) else ()
     with claimed(out, header):
@@ -67,7 +83,7 @@ def run(
             if sound_count(out) < positions:
                 if not scheduler:
                     load_kernel(DATA_KERNEL)
-                    if engine is None:
+                    if engine is None or lines:
                         load_kernel()
                 with start_workers(concurrency, scheduler, files) as workers:
                     generate(out, positions, casting, seed, workers)
@@ -98,3 +114,13 @@ def _engine_play(spec: EngineSpec, general: Limits, timeout: int) -> tuple[Casti
     if spec.arguments:
         settings["arg"] = " ".join(spec.arguments)
     return Casting(spec, limits, timeout), Header(f"{name} at {limits}", settings)
+
+
+def _by_lines(casting: Casting, header: Header, lines: int, skip: int) -> tuple[Casting, Header]:
+    assert isinstance(casting.source, EngineSpec)
+    spec = replace(casting.source, options=casting.source.options | {"MultiPV": str(lines)})
+    settings = header.settings | {"--lines": str(lines), "--skip": str(skip)}
+    return (
+        replace(casting, source=spec, lines=lines, skip=skip),
+        Header(f"{header.labels}, at the ends of its lines", settings),
+    )

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from core.errors import InputError
-from eval import DEFAULT_EVALUATION
+from eval import CLASSICAL
 from eval.parameter_file import format_parameters, load_parameters
 from lab.data.sources import (
     DataArgument,
@@ -18,8 +17,8 @@ from lab.data.sources import (
     read_sources,
 )
 from lab.files import replace_file
-from lab.jobs.start import usable_cores
-from lab.outputs import Force, require_writable
+from lab.jobs.start import physical_cores
+from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.progress import warn
 from lab.report.tuning import largest_changes, tuning_report
 from lab.tuning.selection import chosen_terms
@@ -35,7 +34,7 @@ def run(
     ],
     start: Annotated[
         str, typer.Option(metavar="NAME_OR_FILE", help="The parameters to start from.")
-    ] = DEFAULT_EVALUATION,
+    ] = CLASSICAL,
     only: Annotated[
         list[str] | None,
         typer.Option(
@@ -64,16 +63,16 @@ def run(
 
     Example: taipan tune games.bin --start material --only material,pst --out tuned.toml
     """
-    _require_within("--result-weight", result_weight, 0, 1)
-    _require_within("--validation", validation, 0.001, 0.5)
-    _require_within("--restraint", restraint, 0.001, 1e9)
+    require_within("--result-weight", result_weight, 0, 1)
+    require_within("--validation", validation, 0.001, 0.5)
+    require_within("--restraint", restraint, 0.001, 1e9)
     if scale is not None:
-        _require_within("--scale", scale, 10, 10_000)
+        require_within("--scale", scale, 10, 10_000)
     settings = Settings(result_weight, validation, restraint, scale, steps, seed)
     parameters = load_parameters(start)
     terms = chosen_terms(parameters, only or ())
     require_writable(out, force)
-    require_writable(_report_file(out), force)
+    require_writable(report_beside(out, ".toml"), force)
 
     sources = read_sources(data, viewpoint)
     positions = all_positions(sources)
@@ -82,7 +81,7 @@ def run(
         f"labelled by {labels_of(sources)}."
     )
     parameters = replace(parameters, description=description)
-    with ThreadPoolExecutor(usable_cores()) as threads:
+    with ThreadPoolExecutor(physical_cores()) as threads:
         tuning = Tuning(positions, parameters, terms, settings, threads)
         try:
             tuning.run()
@@ -94,19 +93,11 @@ def run(
         _save(tuning.outcome(), sources, out)
 
 
-def _require_within(option: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:  # which NaN fails, unlike typer's test
-        raise InputError(f"{option} must be from {low:g} to {high:g}, not {value:g}")
-
-
-def _report_file(out: Path) -> Path:
-    return out.with_name(f"{out.name.removesuffix('.toml')}.html")
-
-
 def _save(outcome: Outcome, sources: list[Source], out: Path) -> None:
     replace_file(out, format_parameters(outcome.tuned))
     data = [source.summary() for source in sources]
-    replace_file(_report_file(out), tuning_report(out.name, outcome, data))
+    report = report_beside(out, ".toml")
+    replace_file(report, tuning_report(out.name, outcome, data))
     if not outcome.best_step:
         warn("nothing predicted the held-out positions better than the start; try more data")
     for name, value in outcome.facts.items():
@@ -115,4 +106,4 @@ def _save(outcome: Outcome, sources: list[Source], out: Path) -> None:
     print(f"Validation loss: {before:.6f} before, {after:.6f} after")
     for change in largest_changes(outcome, CHANGES_PRINTED):
         print(f"  {change.name}, {change.phase}: {change.before} to {change.after}")
-    print(f"Parameters: {out}\nReport: {_report_file(out)}")
+    print(f"Parameters: {out}\nReport: {report}")

@@ -1,5 +1,8 @@
 """A game on compiled positions. A python-chess board would take longer than a shallow search."""
 
+import copy
+from typing import Self
+
 import chess
 
 from core.bitboards import WHITE
@@ -23,6 +26,12 @@ class Game:
         self.earlier_keys: list[Key] = []
         self._moves = MoveList()
         generate_moves(self.pos, self._moves)
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.recent_moves, twin.earlier_keys = [*self.recent_moves], [*self.earlier_keys]
+        twin._moves = copy.copy(self._moves)
+        return twin
 
     def legal_moves(self) -> list[Move]:
         return self._moves.moves[: self._moves.count]  # type: ignore[index, return-value]

@@ -12,6 +12,7 @@ import numpy as np
 from core.errors import InputError
 from lab.data.compiled.packing import GAME_MARKS, NO_GAME
 from lab.data.labelling import GAMES_IN_BATCH, Batch, play_batch
+from lab.data.line_ends import label_batch
 from lab.data.players import Casting
 from lab.data.position_file import (
     HEADER_SIZE,
@@ -67,7 +68,8 @@ def generate(path: Path, wanted: int, casting: Casting, seed: int, workers: Work
     batches = (Batch(casting, seed, number) for number in itertools.count(first_batch))
     saved, empty_batches = sound_count(path), 0
     with path.open("r+b") as file, Progress("Positions", wanted, saved) as progress:
-        finished = workers.run(play_batch, batches, lambda: progress.advance(0))
+        job = label_batch if casting.lines else play_batch
+        finished = workers.run(job, batches, lambda: progress.advance(0))
         for number, records in _in_order(finished, first_batch):
             if number == first_batch:  # it may have been cut short, so it was played again
                 file.truncate(file.seek(HEADER_SIZE + count * POSITION.itemsize))

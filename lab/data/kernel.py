@@ -1,5 +1,12 @@
-"""The compiled code for positions: the rules of chess and the evaluation, without the search."""
+"""The compiled code for stored positions: rules, evaluation and training, without the search."""
 
 from core.jit.kernel import Kernel
 
-DATA_KERNEL = Kernel("core.convert", "eval.evaluate", "lab.data.compiled.coefficients")
+DATA_KERNEL = Kernel(
+    "core.convert",
+    "eval.evaluate",
+    "eval.network.inputs",
+    "lab.data.compiled.coefficients",
+    "lab.data.compiled.lines",
+    "lab.training.compiled.passes",
+)

@@ -35,15 +35,17 @@ class Batch:
     seed: int
     number: int  # from 0
 
+    @property
+    def games(self) -> range:
+        return range(self.number * GAMES_IN_BATCH, (self.number + 1) * GAMES_IN_BATCH)
+
 
 def play_batch(workspace: Workspace, batch: Batch) -> bytes:
     """The job that workers run. The same batch always gives the same positions."""
     DATA_KERNEL.load()
-    first = batch.number * GAMES_IN_BATCH
     with batch.casting.player(workspace) as player:
         player.forget()
-        games = range(first, first + GAMES_IN_BATCH)
-        return b"".join(labelled_game(player, batch.seed, number) for number in games)
+        return b"".join(labelled_game(player, batch.seed, number) for number in batch.games)
 
 
 def labelled_game(player: Player, seed: int, number: int) -> bytes:

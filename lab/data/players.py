@@ -15,7 +15,7 @@ from core.moves import Move
 from engine.deepening import NO_NODE_LIMIT, deepen, set_root
 from engine.engine import Engine
 from engine.search.scores import EXACT, MATE, MAX_DEPTH
-from eval.parameter_file import Parameters
+from eval.choice import Model
 from lab.data.game import Game
 from lab.data.notation import fen_of, uci_of
 from lab.jobs.workspace import Workspace
@@ -23,6 +23,7 @@ from lab.uci import client
 from lab.uci.limits import Limits
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError
+from lab.uci.search import Line, Search
 from lab.uci.spec import EngineSpec
 
 HASH_MB = 2  # enough for short searches, and it stays in the processor's cache
@@ -44,14 +45,16 @@ class Player(Protocol):
 class Casting:
     """What a worker needs to set up the player."""
 
-    source: Parameters | EngineSpec
+    source: Model | EngineSpec
     limits: Limits
     timeout: float
+    lines: int = 0  # if not 0, it is the ends of so many lines that are labelled
+    skip: int = 0  # plies that Taipan plays between the engine's searches
 
     @contextlib.contextmanager
     def player(self, workspace: Workspace) -> Iterator[Player]:
         source = self.source
-        if isinstance(source, Parameters):
+        if isinstance(source, Model):
             with workspace.borrow(self, lambda: OwnPlayer(source, self.limits)) as player:
                 yield player
             return
@@ -67,9 +70,9 @@ class OwnPlayer:
 
     running = True
 
-    def __init__(self, parameters: Parameters, limits: Limits) -> None:
+    def __init__(self, model: Model, limits: Limits) -> None:
         self._engine = Engine(hash_mb=HASH_MB)
-        self._engine.set_evaluation(parameters)
+        self._engine.set_evaluation(model)
         self._engine.wait_until_compiled()
         self._depth = min(limits.depth or MAX_DEPTH, MAX_DEPTH)
         self._node_limit = min(limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT)
@@ -101,20 +104,35 @@ class UciPlayer:
         self._engine.new_game()
 
     def choose(self, game: Game) -> Choice:
+        return _choice(game, self._search(game))
+
+    def analyse(self, game: Game) -> tuple[Choice, list[Line]]:
+        search = self._search(game)
+        return _choice(game, search), search.lines()
+
+    def _search(self, game: Game) -> Search:
         # Replaying the whole game for each move would slow a shallow search by a third.
         fen = fen_of(game.anchor, game.ply - len(game.recent_moves))
         position = client.position_command(fen, list(map(uci_of, game.recent_moves)))
-        search = self._engine.search(position, self._go_words, self._timeout)
-        move = from_chess_move(game.pos, _parsed(search.move))
-        if not is_legal(game.pos, move):
-            raise EngineError(f"made the illegal move {search.move[:20]!r} in {position}")
-        if search.score is None or search.score.mate is None:
-            return Choice(move, search.score.centipawns if search.score else None)
-        return Choice(move, MATE if search.score.mate > 0 else -MATE)
+        return self._engine.search(position, self._go_words, self._timeout)
+
+
+def legal_move(game: Game, uci: str) -> Move:
+    move = from_chess_move(game.pos, parsed_move(uci))
+    if not is_legal(game.pos, move):
+        raise EngineError(f"made the illegal move {uci[:20]!r} in {fen_of(game.pos, game.ply)}")
+    return move
+
+
+def _choice(game: Game, search: Search) -> Choice:
+    move = legal_move(game, search.move)
+    if search.score is None or search.score.mate is None:
+        return Choice(move, search.score.centipawns if search.score else None)
+    return Choice(move, MATE if search.score.mate > 0 else -MATE)
 
 
 @functools.cache
-def _parsed(uci: str) -> chess.Move:
+def parsed_move(uci: str) -> chess.Move:
     try:
         return chess.Move.from_uci(uci.lower())
     except ValueError:

@@ -23,6 +23,7 @@ from lab.data.position_file import (
     Positions,
     checked_positions,
     game_mark,
+    in_batches,
     is_position_file,
     positions_from,
     read_header,
@@ -58,8 +59,11 @@ class Source:
     positions: Positions
 
     def summary(self) -> str:
-        losses, draws, wins, _ = np.bincount(self.positions["result"], minlength=NO_RESULT + 1)
-        scores = np.count_nonzero(self.positions["score"] != NO_SCORE)
+        results, scores = np.zeros(NO_RESULT + 1, int), 0
+        for batch in in_batches(self.positions):  # a file may be larger than the memory
+            results += np.bincount(batch["result"], minlength=NO_RESULT + 1)
+            scores += int(np.count_nonzero(batch["score"] != NO_SCORE))
+        losses, draws, wins, _ = results
         return (
             f"{self.path}: {len(self.positions):,} positions; White wins {wins:,}, "
             f"draws {draws:,}, Black wins {losses:,}; {scores:,} have a score"

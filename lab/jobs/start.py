@@ -18,7 +18,7 @@ def start_workers(
     `files` travel to a cluster's workers, where jobs find them with `Workspace.path`.
     """
     if not scheduler:
-        return LocalWorkers(concurrency or usable_cores())
+        return LocalWorkers(concurrency or physical_cores())
     if importlib.util.find_spec("distributed") is None:
         raise InputError("--scheduler needs the cluster extra: pip install 'taipan-chess[cluster]'")
     from lab.jobs.cluster import ClusterWorkers
@@ -26,7 +26,7 @@ def start_workers(
     return ClusterWorkers(scheduler, concurrency, files)
 
 
-def usable_cores() -> int:
+def physical_cores() -> int:
     """Physical cores, since two games on one core would slow each other's clocks."""
     cores = psutil.cpu_count(logical=False) or psutil.cpu_count() or 1
     affinity = getattr(psutil.Process(), "cpu_affinity", None)  # macOS has none

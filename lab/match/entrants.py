@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.errors import InputError
-from lab.jobs.start import usable_cores
+from lab.jobs.start import physical_cores
 from lab.match.rules import Rules
 from lab.progress import warn
 from lab.stats.terminal import printable
@@ -47,7 +47,7 @@ def games_that_fit(specs: Sequence[EngineSpec], rules: Rules) -> int:
         if name.lower() == "threads" and value.isdecimal()
     ]
     cores_per_game = max([1, *threads]) * (2 if rules.ponder else 1)
-    return max(usable_cores() // cores_per_game, 1)
+    return max(physical_cores() // cores_per_game, 1)
 
 
 def _start(spec: EngineSpec) -> Engine:

@@ -48,7 +48,7 @@ def fit_label_scale(positions: Positions) -> float | None:
     return fit_scale(positions["score"][both].astype(float), positions["result"][both] / 2)
 
 
-def blend(positions: Positions, label_scale: float, result_weight: float) -> Floats:
+def blend(positions: Positions, label_scale: float | Floats, result_weight: float) -> Floats:
     """A position that has only one of the two labels counts by that one alone."""
     score, result = positions["score"], positions["result"]
     weight = np.select([score == NO_SCORE, result == NO_RESULT], [1, 0], result_weight)

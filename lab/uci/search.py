@@ -1,8 +1,13 @@
 """What an engine said about one search."""
 
+import re
 from typing import NamedTuple
 
 LONGEST_NUMBER = 18
+LATER_LINE = re.compile(r"multipv\s+0*(?:[2-9]|1\d)")
+RANKED_LINE = re.compile(
+    r" multipv (\d+) .*?score (cp|mate) ([-+]?\d{1,9}) (\w*bound)?.*(?<= )pv (.*)"
+)
 
 
 class Score(NamedTuple):
@@ -12,6 +17,11 @@ class Score(NamedTuple):
     mate: int | None = None
 
 
+class Line(NamedTuple):
+    centipawns: int  # from the mover's side
+    moves: str
+
+
 class Search(NamedTuple):
     move: str  # as the engine wrote it: the caller checks that it is legal
     ponder: str | None
@@ -19,6 +29,7 @@ class Search(NamedTuple):
     score: Score | None
     depth: int
     nodes: int
+    output: str
 
     @staticmethod
     def parse(output: str, seconds: float) -> "Search":
@@ -26,8 +37,8 @@ class Search(NamedTuple):
         *lines, last_line = output.rstrip().split("\n")
         score = depth = nodes = None
         for line in reversed(lines):
-            words = line.partition(" string")[0].split()
-            if "info" not in words or (_number_after("multipv", words) or 1) > 1:
+            line = line.partition(" string")[0]
+            if LATER_LINE.search(line) or "info" not in (words := line.split()):
                 continue
             nodes = nodes or _number_after("nodes", words)
             score = score or _score(words)
@@ -36,7 +47,16 @@ class Search(NamedTuple):
         words = last_line.split()
         move = words[1] if len(words) > 1 else ""
         ponder = words[3] if len(words) > 3 and words[2] == "ponder" else None
-        return Search(move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0))
+        return Search(move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0), output)
+
+    def lines(self) -> list[Line]:
+        """The last word on each line of a MultiPV search, unless it is a bound or a mate."""
+        by_rank = {found[0]: found for found in RANKED_LINE.findall(self.output)}
+        return [
+            Line(int(score), moves)
+            for _, unit, score, bound, moves in by_rank.values()
+            if unit == "cp" and not bound
+        ]
 
 
 def _score(words: list[str]) -> Score | None:

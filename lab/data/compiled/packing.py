@@ -27,7 +27,7 @@ from core.bitboards import (
 )
 from core.convert import set_rights
 from core.fen import MAX_MEN
-from core.jit.functions import compiled, exported, inline
+from core.jit.functions import compiled, exported, inline, tabulated
 from core.jit.intrinsics import lowest_bit, popcount
 from core.jit.records import Array, Int16, Pointer, Record, UInt8, UInt16
 from core.moves import Move
@@ -89,6 +89,17 @@ def man_on(pos: Position, square: Square) -> Piece:
     return piece
 
 
+@inline
+def man_at(packed: Packed, index: int) -> int:
+    return packed.men[index >> 1] >> 4 * (index & 1) & 15
+
+
+@tabulated(16)
+def piece_for(man: int) -> Piece:
+    kind = {EN_PASSANT_PAWN: PAWN, CASTLING_ROOK: ROOK}.get(kind_of(man), kind_of(man))
+    return piece_of(color_of(man), kind)
+
+
 @exported
 def unpack(packed: Packed, pos: Position) -> bool:
     """Safe for any 32 bytes. False if they hold no position that the rules can be applied to."""
@@ -99,12 +110,12 @@ def unpack(packed: Packed, pos: Position) -> bool:
     rooks: Bitboard = NO_SQUARES
     en_passant = NO_EN_PASSANT
     for index in range(popcount(squares)):
-        square, man = lowest_bit(squares), packed.men[index >> 1] >> 4 * (index & 1) & 15
+        square, man = lowest_bit(squares), man_at(packed, index)
         if kind_of(man) == CASTLING_ROOK:
-            man, rooks = piece_of(color_of(man), ROOK), rooks | bit(square)
+            rooks |= bit(square)
         elif kind_of(man) == EN_PASSANT_PAWN:
-            man, en_passant = piece_of(color_of(man), PAWN), square + forward(side) & 63
-        put_piece(pos, man, square)
+            en_passant = square + forward(side) & 63
+        put_piece(pos, piece_for(man), square)
         squares = without_lowest(squares)
     pos.halfmove_clock = packed.halfmove_clock
     return complete(pos, side, rooks, en_passant)

@@ -1,0 +1,97 @@
+"""Rows of numbers that one instruction works on at once.
+
+They are vectors in LLVM's IR, which it fits to the processor: 32 shorts are one AVX-512 register,
+two of AVX2, or four of SSE2 or NEON. The results are the same on all.
+"""
+
+import ctypes
+import operator
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from llvmlite import ir
+
+from core.jit.functions import intrinsic
+from core.jit.intrinsics import I32, I64, call_llvm
+
+SHORTS = 32  # in one vector
+
+
+class Vector:
+    """Operators work lane by lane, and what does not fit a lane wraps round.
+
+    An array of vectors may lie at any address, and is quickest at a multiple of 64.
+    """
+
+    machine_type: ClassVar[Any]
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *lanes: float) -> None: ...
+        def __iter__(self) -> Iterator[Any]: ...
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(operator.add, self, other))
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(*map(operator.sub, self, other))
+
+    def __mul__(self, other: Self) -> Self:
+        return type(self)(*map(operator.mul, self, other))
+
+    def __truediv__(self, other: Self) -> Self:
+        return type(self)(*map(operator.truediv, self, other))
+
+
+class Shorts(Vector, ctypes.c_int16 * SHORTS):  # type: ignore[misc]
+    machine_type = ir.VectorType(ir.IntType(16), SHORTS)
+
+
+class Sums(Vector, ctypes.c_int32 * (SHORTS // 2)):  # type: ignore[misc]
+    machine_type = ir.VectorType(I32, SHORTS // 2)
+
+
+def emit_in_all_lanes(builder: Any, kind: Any, number: Any) -> Any:
+    in_first_lane = builder.insert_element(kind(None), number, I32(0))
+    return builder.shuffle_vector(in_first_lane, kind(None), ir.VectorType(I32, kind.count)(None))
+
+
+def _emit_clip(builder: Any, values: Any, ceiling: Any) -> Any:
+    kind = Shorts.machine_type
+    ceilings = emit_in_all_lanes(builder, kind, builder.trunc(ceiling, kind.element))
+    values = call_llvm(builder, f"llvm.smax.v{SHORTS}i16", kind, values, kind(None))
+    return call_llvm(builder, f"llvm.smin.v{SHORTS}i16", kind, values, ceilings)
+
+
+@intrinsic(_emit_clip)
+def clip(values: Shorts, ceiling: int) -> Shorts:
+    return Shorts(*(max(0, min(value, ceiling)) for value in values))
+
+
+def _emit_multiply_in_pairs(builder: Any, first: Any, second: Any) -> Any:
+    wide = ir.VectorType(I32, SHORTS)
+    products = builder.mul(builder.sext(first, wide), builder.sext(second, wide))
+    even, odd = (Sums.machine_type(list(range(start, SHORTS, 2))) for start in (0, 1))
+    return builder.add(*(builder.shuffle_vector(products, products, it) for it in (even, odd)))
+
+
+@intrinsic(_emit_multiply_in_pairs)
+def multiply_in_pairs(first: Shorts, second: Shorts) -> Sums:
+    """The full products, with neighbours added up. On x86 that is one instruction."""
+    products = list(map(operator.mul, first, second))
+    return Sums(*products[::2]) + Sums(*products[1::2])
+
+
+@intrinsic(lambda builder: Sums.machine_type(None))
+def no_sums() -> Sums:
+    return Sums()
+
+
+def _emit_total(builder: Any, sums: Any) -> Any:
+    wide = builder.sext(sums, ir.VectorType(I64, SHORTS // 2))
+    return call_llvm(builder, f"llvm.vector.reduce.add.v{SHORTS // 2}i64", I64, wide)
+
+
+@intrinsic(_emit_total)
+def total(sums: Sums) -> int:
+    return int(sum(sums))

@@ -1,0 +1,29 @@
+"""The evaluation of a node, by the classical terms or by the network."""
+
+from core.jit.functions import compiled, inline
+from engine.search.scores import Score
+from engine.search.worker import Worker
+from eval.endings import can_mate_bare_king
+from eval.evaluate import evaluate
+from eval.network.inference import network_score, update_views
+
+
+@inline
+def evaluation_at(worker: Worker, ply: int) -> Score:
+    node = worker.path[ply]
+    if worker.has_network and not can_mate_bare_king(node.pos):
+        return network_evaluation_at(worker, ply)
+    return evaluate(worker.evaluator, node.pos, node.tables)
+
+
+@compiled
+def network_evaluation_at(worker: Worker, ply: int) -> Score:
+    """Many nodes are never evaluated, so the views catch up with the path only now."""
+    weights, path, views = worker.network[0], worker.path, worker.views
+    for later in range(worker.plies_with_views, ply + 1):
+        before, after = path[later - 1], path[later]
+        update_views(
+            weights, before.pos, after.last_move, after.pos, views[later - 1], views[later]
+        )
+    worker.plies_with_views = ply + 1
+    return network_score(weights, path[ply].pos, views[ply])

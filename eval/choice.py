@@ -1,0 +1,44 @@
+"""Finds the evaluation that a user names: classical parameters or a network."""
+
+from functools import cache
+from pathlib import Path
+
+from eval import CLASSICAL, NETWORK_NAME
+from eval.network.file import Network, is_network_file, read_network
+from eval.parameter_file import Parameters, load_parameters
+from eval.wdl import WdlModel
+
+SHIPPED_NETWORK = Path(__file__).with_name("network") / "taipan.nnue"
+
+Model = Parameters | Network
+
+
+def load_model(name_or_file: str | Path) -> Model:
+    """One that ships with Taipan, by its name, or else a file of either kind."""
+    if isinstance(name_or_file, str) and name_or_file.lower() == NETWORK_NAME:
+        return shipped_network()
+    if is_network_file(Path(name_or_file)):
+        return read_network(Path(name_or_file))
+    return load_parameters(name_or_file)
+
+
+def parameters_beside(model: Model) -> Parameters:
+    """A network leaves bare kings to `classical`, which also plays until the compile is done."""
+    return model if isinstance(model, Parameters) else classical()
+
+
+def wdl_of(model: Model) -> WdlModel:
+    """One that has none of its own borrows that of the shipped evaluation of its kind."""
+    wdl = model.wdl or (classical() if isinstance(model, Parameters) else shipped_network()).wdl
+    assert wdl
+    return wdl
+
+
+@cache
+def shipped_network() -> Network:
+    return read_network(SHIPPED_NETWORK)
+
+
+@cache
+def classical() -> Parameters:
+    return load_parameters(CLASSICAL)

@@ -1,0 +1,1 @@
+"""The efficiently updatable neural network. docs/network.md explains it."""

@@ -1,0 +1,105 @@
+"""Many labels from one search: the position at the end of each of an engine's best lines.
+
+A line's score is what the engine's evaluation made of its last position, and that position is
+quiet, or the search would have gone on. Most of a shallow search's cost is in starting it, so
+sixteen lines take only about four times as long as one.
+"""
+
+import functools
+import random
+from collections.abc import Iterator
+
+from core.bitboards import WHITE
+from core.convert import written_move
+from core.jit.records import memory_of
+from core.moves import MAX_MOVES, MoveList, add_move
+from lab.data.compiled.lines import ILLEGAL, KEPT, LineEnd, pack_line_end
+from lab.data.compiled.packing import NO_RESULT
+from lab.data.game import Game
+from lab.data.kernel import DATA_KERNEL
+from lab.data.labelling import LARGEST_KEPT_SCORE, Batch, random_opening
+from lab.data.notation import fen_of
+from lab.data.players import UciPlayer, legal_move, parsed_move
+from lab.data.position_file import game_mark
+from lab.data.sparring import Sparring
+from lab.jobs.workspace import Workspace
+from lab.uci.process import EngineError
+from lab.uci.search import Line
+
+EVEN, DECIDED, WON = 200, 400, 1200
+GAMES_FOR_ONE_PLAYED_OUT = 12  # until it is won, and not just decided
+MOST_TAKEBACKS = 10
+STUCK_PLIES = 24  # without a capture or pawn move; more positions would be much the same
+
+
+def label_batch(workspace: Workspace, batch: Batch) -> bytes:
+    """The job that workers run. The same batch always gives the same positions."""
+    DATA_KERNEL.load()
+    casting = batch.casting
+    with casting.player(workspace) as teacher, workspace.borrow(Sparring, Sparring) as sparring:
+        assert isinstance(teacher, UciPlayer)
+        teacher.forget()
+        sparring.forget()
+        return b"".join(
+            record
+            for number in batch.games
+            for record in line_ends(teacher, sparring, casting.skip, batch.seed, number)
+        )
+
+
+def line_ends(
+    teacher: UciPlayer, sparring: Sparring, skip: int, seed: int, number: int
+) -> Iterator[bytes]:
+    """Of one game. After each of the teacher's moves, `skip` plies are played without labels.
+
+    Play so shallow is soon decided by a blunder. To reach even endings, the game then goes back
+    to its last even position, and on with the teacher's next best move.
+    """
+    game, end = random_opening(random.Random(f"{seed} {number}")), LineEnd()
+    end.packed.result, end.packed.game = NO_RESULT, game_mark(number)  # no game goes through them
+    last_even: Game | None = None
+    other_lines: list[Line] = []
+    takebacks = 0
+    while goes_on(game):
+        (move, score), lines = teacher.analyse(game)
+        sign, lead = 1 if game.pos.side == WHITE else -1, abs(score or 0)
+        for line in lines:
+            if is_kept(game, line, end):
+                end.packed.score = sign * line.centipawns
+                yield bytes(memory_of(end.packed))
+        whites_lead = sign * (score or 0)
+        if lead <= EVEN:
+            last_even, other_lines = game.copy(), lines[1:]
+        elif not last_even or lead > (DECIDED if number % GAMES_FOR_ONE_PLAYED_OUT else WON):
+            if not last_even or not other_lines or takebacks == MOST_TAKEBACKS:
+                return
+            game, whites_lead, takebacks = last_even.copy(), 0, takebacks + 1
+            move = legal_move(game, other_lines.pop(0).moves.partition(" ")[0].strip())
+        game.play(move)
+        for _ in range(skip):
+            if goes_on(game):
+                game.play(sparring.move(game, whites_lead))
+
+
+def goes_on(game: Game) -> bool:
+    return game.result() is None and game.pos.halfmove_clock < STUCK_PLIES
+
+
+def is_kept(game: Game, line: Line, end: LineEnd) -> bool:
+    """A score of 0 is left out, as it often stands for a repetition or a stalemate."""
+    if not 0 < abs(line.centipawns) <= LARGEST_KEPT_SCORE:
+        return False
+    verdict = pack_line_end(game.pos, game.ply, _moves_in(line.moves), end)
+    if verdict == ILLEGAL:
+        raise EngineError(
+            f"gave the illegal line {line.moves[:40]!r} in {fen_of(game.pos, game.ply)}"
+        )
+    return verdict == KEPT
+
+
+@functools.lru_cache(maxsize=20_000)
+def _moves_in(text: str) -> MoveList:
+    moves = MoveList()
+    for word in text.split()[:MAX_MOVES]:
+        add_move(moves, written_move(parsed_move(word)))
+    return moves

@@ -1,0 +1,1 @@
+"""Trains a network on labelled positions. docs/training.md is the manual."""

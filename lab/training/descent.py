@@ -1,0 +1,112 @@
+"""The training loop: stochastic gradient descent, with each batch shared among the cores."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from lab.training.compiled.passes import adam_step, collect
+from lab.training.compiled.tiles import TILE
+from lab.training.examples import Examples, Numbers
+from lab.training.learner import Learner, floats_in, tiles_in
+from lab.training.state import Measurement, State
+from lab.training.weights import WEIGHT_LIMIT, Floats
+
+MEAN_KEPT, SQUARE_KEPT = 0.9, 0.999  # of Adam's running averages, at each step
+EPSILON = 1e-8  # for one position's gradient
+WARM_UP_SHARE = 0.02  # of the steps; after them the rate falls evenly to nothing
+MEASUREMENTS = 40  # in a run, at least
+MOST_POSITIONS_UNMEASURED = 20_000_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 6
+    batch: int = 16_384
+    rate: float = 0.001
+    weight_decay: float = 0.01
+    seed: int = 1
+
+
+class Descent:
+    def __init__(
+        self, state: State, examples: Examples, schedule: Schedule, pool: Executor, threads: int
+    ) -> None:
+        self._state, self._examples, self._schedule, self._pool = state, examples, schedule, pool
+        self._learners = [Learner(state.weights) for _ in range(threads)]
+        self._steps_in_epoch = math.ceil(len(examples) / schedule.batch)
+        self._steps = self._steps_in_epoch * schedule.epochs
+
+    @property
+    def positions_learnt(self) -> int:
+        epochs, steps = divmod(self._state.steps, self._steps_in_epoch)
+        return epochs * len(self._examples) + steps * self._schedule.batch
+
+    def run(self, validation: Examples) -> Iterator[Measurement | None]:
+        """Yields after every step; a measurement, where one was taken."""
+        state, batch = self._state, self._schedule.batch
+        interval = max(1, min(self._steps // MEASUREMENTS, MOST_POSITIONS_UNMEASURED // batch))
+        loss, count = 0.0, 0
+        for numbers in self._batches():
+            loss, count = loss + self._step(numbers), count + len(numbers)
+            if state.steps % interval and state.steps < self._steps:
+                yield None
+                continue
+            logits, targets = predict(state.weights, validation)
+            state.course.append(
+                Measurement(self.positions_learnt, loss / count, mean_loss(logits, targets))
+            )
+            loss, count = 0.0, 0
+            yield state.course[-1]
+
+    def _batches(self) -> Iterator[Numbers]:
+        size = self._schedule.batch
+        while self._state.steps < self._steps:
+            epoch, first = divmod(self._state.steps, self._steps_in_epoch)
+            numbers = self._examples.shuffled(self._schedule.seed, epoch)
+            for start in range(first * size, len(numbers), size):
+                yield numbers[start : start + size].copy()
+            del numbers  # before the next is made
+
+    def _step(self, numbers: Numbers) -> float:
+        def learn(learner: Learner, share: Numbers) -> float:
+            return learner.learn(self._examples.fetch(share))
+
+        shares = np.array_split(numbers, len(self._learners))
+        loss = sum(self._pool.map(learn, self._learners, shares))
+        self._state.steps += 1
+        self._descend()
+        return loss
+
+    def _descend(self) -> None:
+        state, schedule = self._state, self._schedule
+        progress = state.steps / (self._steps + 1)
+        rate = schedule.rate * min(progress / WARM_UP_SHARE, 1 - progress)
+        unbiased = math.sqrt(1 - SQUARE_KEPT**state.steps) / (1 - MEAN_KEPT**state.steps)
+        decay, epsilon = 1 - rate * schedule.weight_decay, EPSILON * schedule.batch
+        settings = [rate * unbiased, decay, MEAN_KEPT, SQUARE_KEPT, epsilon, WEIGHT_LIMIT]
+        numbers = floats_in(np.array(settings, np.float32))
+        gradient, *others = (tiles_in(learner.gradient) for learner in self._learners)
+        weights, means, squares = map(tiles_in, (state.weights, state.means, state.squares))
+
+        def descend(rows: tuple[int, int]) -> None:
+            for other in others:
+                collect(gradient, other, *rows)
+            adam_step(weights, gradient, means, squares, numbers, *rows)
+
+        cuts = np.linspace(0, len(state.weights) // TILE, len(self._learners) + 1, dtype=int)
+        list(self._pool.map(descend, itertools.pairwise(cuts.tolist())))
+
+
+def predict(weights: Floats, examples: Examples) -> tuple[Floats, Floats]:
+    """The logit of each example, and its target."""
+    positions, targets = examples.fetch(examples.in_order())
+    return Learner(weights).logits(positions), targets
+
+
+def mean_loss(logits: Floats, targets: Floats) -> float:
+    return float(np.mean(np.square(expit(logits) - targets), dtype=np.float64))
