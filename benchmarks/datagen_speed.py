@@ -14,7 +14,7 @@ from pathlib import Path
 import uci_main
 from benchmarks.peers import peer
 from engine.bench import bench
-from eval import DEFAULT_EVALUATION
+from eval import CLASSICAL
 from eval.parameter_file import load_parameters
 from lab.commands.datagen import DEFAULT_LIMITS
 from lab.compiling import load_kernel
@@ -29,10 +29,10 @@ TEACHER_POSITIONS = 30_000
 
 def self_play() -> None:
     """All of a worker's job is timed: openings, rules, packing and clearing the hash table."""
-    player = OwnPlayer(load_parameters(DEFAULT_EVALUATION), DEFAULT_LIMITS)
+    player = OwnPlayer(load_parameters(CLASSICAL), DEFAULT_LIMITS)
     bench_speeds, seconds, size = [], 0.0, 0
     for batch in range(ROUNDS):
-        bench_speeds.append(int(list(bench())[-1].split()[-2]))
+        bench_speeds.append(int(list(bench(evaluation=CLASSICAL))[-1].split()[-2]))
         began = time.perf_counter()
         for number in range(2 * GAMES_IN_BATCH * batch, 2 * GAMES_IN_BATCH * (batch + 1)):
             if number % GAMES_IN_BATCH == 0:

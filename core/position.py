@@ -43,6 +43,7 @@ from core.jit.records import Array, Int32, Record
 from core.moves import CASTLING, EN_PASSANT, Move, flag_of, is_promotion, origin_of, target_of
 from core.zobrist import Key, piece_key
 
+FIFTY_MOVES = 100  # in plies
 NO_EN_PASSANT = 0  # a1 can never be the en passant square
 
 
@@ -117,18 +118,23 @@ def find_checkers(pos: Position) -> Bitboard:
 
 @inline
 def pinned_pieces(pos: Position, color: Color) -> Bitboard:
-    """Those that stand alone between their king and an enemy slider."""
+    return lone_blockers(pos, color) & pos.colors[color]
+
+
+@inline
+def lone_blockers(pos: Position, color: Color) -> Bitboard:
+    """The men of either side that stand alone between this side's king and an enemy slider."""
     king = king_square(pos, color)
     snipers = pos.colors[opponent(color)] & (
         bishop_rays(king) & diagonal_sliders(pos) | rook_rays(king) & straight_sliders(pos)
     )
-    pinned = NO_SQUARES
+    lone = NO_SQUARES
     while snipers:
         blockers = between(king, lowest_bit(snipers)) & occupied_squares(pos)
         if not has_several(blockers):
-            pinned |= blockers
+            lone |= blockers
         snipers = without_lowest(snipers)
-    return pinned & pos.colors[color]
+    return lone
 
 
 @inline

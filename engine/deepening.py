@@ -46,7 +46,7 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
         set_views(worker.network[0], pos, worker.views[0])
     worker.plies_with_views = 1
     root.reversible_plies = worker.game_plies = len(earlier_keys)
-    root.killer = NO_MOVE
+    root.killer, worker.path[1].cutoffs = NO_MOVE, 0
     for index, key in enumerate([*earlier_keys, pos.key]):
         worker.keys[index] = key
     worker.must_stop = worker.has_stopped = False

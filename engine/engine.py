@@ -6,6 +6,7 @@ from pathlib import Path
 
 import chess
 
+from core.convert import position_of
 from core.errors import InputError
 from core.fen import require_playable
 from core.jit.records import new_aligned, pointer_at, zero
@@ -23,11 +24,13 @@ from engine.search.scores import DRAW, MATE
 from engine.search.tunables import default_tunables
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
+from engine.strength import Level, level_for
 from engine.tablebases import Tablebases
 from engine.thinking import Thinking
 from eval import DEFAULT_EVALUATION
 from eval.breakdown import set_weights
-from eval.choice import Model, load_model, parameters_beside, wdl_of
+from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
+from eval.endings import can_mate_bare_king
 from eval.network.file import Network
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
@@ -60,7 +63,14 @@ class Engine:
         self._tablebases: Tablebases | None = None
         self._memory = HashMemory(hash_mb)
         self._workers: list[Worker] = []
-        self.model = load_model(evaluation)
+        self._level: Level | None = None
+        self._seed = 0
+        self._chosen_model = load_model(evaluation)
+
+    @property
+    def model(self) -> Model:
+        """The evaluation in use. The levels of strength are measured with `classical`."""
+        return classical() if self._level else self._chosen_model
 
     @property
     def parameters(self) -> Parameters:
@@ -78,8 +88,15 @@ class Engine:
         """By name, or from a parameter file or a network."""
         if not isinstance(evaluation, Model):
             evaluation = load_model(evaluation)
-        if evaluation != self.model:
-            self.model, self._workers = evaluation, []
+        if evaluation != self._chosen_model:
+            self._chosen_model, self._workers = evaluation, []
+            self._memory.clear()
+
+    def set_strength(self, elo: int | None, seed: int = 0) -> None:
+        """None is full strength. With another seed, a level makes other mistakes."""
+        level = None if elo is None else level_for(elo)
+        if (level, seed) != (self._level, self._seed):
+            self._level, self._seed, self._workers = level, seed, []
             self._memory.clear()
 
     def set_book(self, path: str | Path | None) -> None:
@@ -145,8 +162,9 @@ class Engine:
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
     ) -> Budget:
         """Gives the budget for the search, which should not go short for the probing."""
-        # `go mate` does without, as the quickest way to a capture is often not the quickest mate.
-        if not self._tablebases or not self._tablebases.covers(root.board) or limits.mate:
+        if not self._tablebases or not self._tablebases.covers(root.board):
+            return budget
+        if self._level or limits.mate:  # the quickest way to a capture is not the quickest mate
             return budget
         allowed = Budget(hard=SHARE_FOR_TABLEBASES * budget.hard)
         try:
@@ -164,11 +182,23 @@ class Engine:
         ):
             return result
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
+        if self._level and limits.mate is None:
+            limits = self._handicap(self._level, workers[0], root.board, limits)
         return Thinking(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
+
+    def _handicap(self, level: Level, worker: Worker, board: chess.Board, limits: Limits) -> Limits:
+        if can_mate_bare_king(position_of(board)):
+            level = level.against_bare_king()
+        worker.blur, worker.blur_seed = level.blur, random_key(f"blur {self._seed}") | 1
+        if level.is_careless_in(board.fen(), self._seed):
+            limits, worker.has_quiescence = replace(limits, depth=1), False
+        nodes = level.nodes * max(1, self.multipv)
+        return replace(limits, nodes=nodes if limits.nodes is None else min(nodes, limits.nodes))
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""
-        count = max(1, min(self.threads, usable_cores()))  # more would only queue up
+        # More threads than cores would only queue up.
+        count = 1 if self._level else max(1, min(self.threads, usable_cores()))
         del self._workers[count:]
         while len(self._workers) < count:
             self._workers.append(self._new_worker())
@@ -191,7 +221,7 @@ class Engine:
             self._memory.lend_to(worker.table)
             worker.table.salt = 0 if is_selective else EXHAUSTIVE_SALT
             worker.tunables = self.tunables
-            worker.is_selective, worker.has_quiescence = is_selective, True
+            worker.is_selective, worker.has_quiescence, worker.blur = is_selective, True, 0
         return self._workers
 
 

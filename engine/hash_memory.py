@@ -1,14 +1,12 @@
 """The memory of the transposition table."""
 
 import contextlib
-import mmap
-import sys
 from pathlib import Path
 
 import psutil
 
 from core.errors import InputError
-from core.jit.records import array_in, pointer_to, zero
+from core.jit.records import array_in, fresh_pages, pointer_to, zero
 from engine.search.table import AGES, Bucket, Table
 
 MEGABYTE = 1 << 20
@@ -30,7 +28,7 @@ class HashMemory:
         try:
             if not 0 < size <= available_memory() + self._size:
                 raise MemoryError
-            self._buckets = array_in(_pages(size), Bucket)  # frees the old before the new is used
+            self._buckets = array_in(fresh_pages(size), Bucket)  # frees the old before use
         except (OSError, MemoryError, OverflowError):
             raise InputError(f"cannot have {megabytes} MB of memory for the hash table") from None
         self._size, self._age, self._is_empty = size, 0, True
@@ -48,15 +46,6 @@ class HashMemory:
         """The table is valid until this object is resized or dropped."""
         table.buckets = pointer_to(self._buckets)
         table.bucket_count, table.age = len(self._buckets), self._age
-
-
-def _pages(size: int) -> mmap.mmap:
-    if sys.platform != "linux":
-        return mmap.mmap(-1, size)
-    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
-    with contextlib.suppress(OSError):
-        pages.madvise(mmap.MADV_HUGEPAGE)  # spares each probe a look-up in the page tables
-    return pages
 
 
 def available_memory() -> int:

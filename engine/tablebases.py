@@ -14,9 +14,9 @@ import chess
 import chess.syzygy
 
 from core.errors import InputError
+from core.position import FIFTY_MOVES
 from engine.root import Root
 
-FIFTY_MOVES = 100
 FREE_PLIES = 60  # while the win needs no more of the hundred, the search may pick its own way
 
 # Ranks, far enough apart for any DTZ. Those of a loss are their negatives, and a draw's is 0.

@@ -103,6 +103,8 @@ class Thinking:
                 if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
                     self._best = lines  # a bound on the same move says less than its full line
                 self._depth = best.depth + (best.bound == EXACT)
+                if best.bound == EXACT:
+                    self._iterations.append(best)
                 if best.bound == EXACT and self._is_enough(best):
                     self._has_thought_enough = True
                     if not self.signals.is_pondering(self.limits):
@@ -143,7 +145,6 @@ class Thinking:
             return self.budget.soft
         if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
             return 0
-        self._iterations.append(best)
         worker = self.workers[0]
         node_share = worker.root.nodes_by_path[path_of(best.moves[0])] / worker.nodes
         moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)

@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from eval import CLASSICAL, NETWORK_NAME
-from eval.network.file import Network, is_network_file, read_network
-from eval.parameter_file import Parameters, load_parameters
+from eval.network.file import Network, encode_network, is_network_file, read_network
+from eval.parameter_file import Parameters, format_parameters, load_parameters
 from eval.wdl import WdlModel
 
 SHIPPED_NETWORK = Path(__file__).with_name("network") / "taipan.nnue"
@@ -25,6 +25,12 @@ def load_model(name_or_file: str | Path) -> Model:
 def parameters_beside(model: Model) -> Parameters:
     """A network leaves bare kings to `classical`, which also plays until the compile is done."""
     return model if isinstance(model, Parameters) else classical()
+
+
+def encode_model(model: Model) -> bytes:
+    if isinstance(model, Network):
+        return encode_network(model)
+    return format_parameters(model).encode(errors="replace")
 
 
 def wdl_of(model: Model) -> WdlModel:

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import InputError
+from eval import NETWORK_NAME
 from eval.evaluator import MAX_EVALUATION
+from eval.network.file import is_network_file
 from eval.terms import TERMS, WEIGHT_COUNT, Term
 from eval.wdl import WdlModel
 
@@ -46,6 +48,8 @@ def load_parameters(name_or_file: str | Path) -> Parameters:
     shipped = {file.stem: file for file in SHIPPED_FOLDER.glob("*.toml")}
     if isinstance(name_or_file, str) and name_or_file.lower() in shipped:
         return read_parameters(shipped[name_or_file.lower()])
+    if name_or_file == NETWORK_NAME or is_network_file(Path(name_or_file)):
+        raise InputError(f"{name_or_file} is a network, not parameters; `taipan train` fits those")
     return read_parameters(Path(name_or_file))
 
 
@@ -54,7 +58,7 @@ def read_parameters(path: Path) -> Parameters:
         if not path.is_file():
             raise ValueError("not a file" if path.exists() else "no such file")
         if path.stat().st_size > MAX_FILE_SIZE:
-            raise ValueError("too large for a parameter file")
+            raise ValueError("not a network, and too large for a parameter file")
         return parse_parameters(_decoded(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -67,6 +71,8 @@ def read_parameters(path: Path) -> Parameters:
 def _decoded(content: bytes) -> str:
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
+    if "\0" in text:
+        raise ValueError("neither a network nor a parameter file of Taipan's")
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 

@@ -1,4 +1,4 @@
-"""The process that compiles: `python -m core.jit.build CACHE_FILE MODULE...`.
+"""The process that compiles: `python -m core.jit.build CACHE_FILE FEATURES MODULE...`.
 
 It saves the code in the cache and also writes it to its output, so the engine that started it
 gets the code even where nothing can be saved.
@@ -15,7 +15,7 @@ from core.jit import cache
 from core.jit.kernel import Kernel
 
 
-def obtain(file: Path, modules: list[str]) -> bytes:
+def obtain(file: Path, features: str, modules: list[str]) -> bytes:
     with contextlib.ExitStack() as held:
         with contextlib.suppress(OSError):
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -27,17 +27,17 @@ def obtain(file: Path, modules: list[str]) -> bytes:
 
         if Kernel(*modules).file.name != file.name:  # this imports the modules too
             raise RuntimeError("the sources have changed since this engine started")
-        code = compile_exported()
+        code = compile_exported(features)
         with contextlib.suppress(OSError):
             cache.publish(file, code)
         return code
 
 
 def main() -> None:
-    file, modules = Path(sys.argv[1]), sys.argv[2:]
+    file, features, modules = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
     with os.fdopen(os.dup(1), "wb") as output:
         os.dup2(2, 1)  # keeps whatever numba prints out of the code
-        output.write(cache.seal(obtain(file, modules), file))
+        output.write(cache.seal(obtain(file, features, modules), file))
 
 
 if __name__ == "__main__":

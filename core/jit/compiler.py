@@ -7,6 +7,7 @@ for each mix of argument types, and optimise it again inside each of its callers
 
 import ctypes
 import itertools
+from dataclasses import replace
 from typing import Any
 
 from llvmlite import binding as llvm
@@ -22,7 +23,7 @@ from core.jit.records import annotations_of, c_type
 from core.jit.target import OVERRUN_FLAG, TARGET
 
 
-def compile_exported() -> bytes:
+def compile_exported(features: str) -> bytes:
     """Compile every exported function that has been imported, and all that they call."""
     exports = [declaration for declaration in DECLARATIONS.values() if declaration.exported]
     with global_compiler_lock:
@@ -32,7 +33,7 @@ def compile_exported() -> bytes:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in public:
             symbol.linkage = "internal"
-    machine = TARGET.machine()
+    machine = replace(TARGET, features=features).machine()
     module.data_layout = str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)

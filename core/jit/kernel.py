@@ -32,7 +32,8 @@ class Kernel:
     or in `core`, because only an edit there causes a new compile.
     """
 
-    def __init__(self, *modules: str) -> None:
+    def __init__(self, *modules: str, is_mostly_vectors: bool = False) -> None:
+        self._features = TARGET.features if is_mostly_vectors else TARGET.features_for_mixed_code
         self._modules = [importlib.import_module(name) for name in modules]
         self.file = cache.cache_file(self._fingerprint())
         self.error: CompileError | None = None
@@ -111,12 +112,12 @@ class Kernel:
 
     def _start_compiler(self) -> subprocess.Popen[bytes]:
         """The process is on its own: it holds none of our pipes, and outlives us and Ctrl-C."""
-        root = str(Path(__file__).parents[2])
+        path = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
         names = [module.__name__ for module in self._modules]
         own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "core.jit.build", str(self.file), *names],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([root, *sys.path])},
+            [sys.executable, "-P", "-m", "core.jit.build", str(self.file), self._features, *names],
+            env=os.environ | {"PYTHONPATH": path},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -4,8 +4,10 @@ A record is a C structure, declared as an annotated class. A narrow integer is n
 where it is stored: compiled code computes in signed 64 bits, or unsigned for `UInt64`.
 """
 
+import contextlib
 import ctypes
 import mmap
+import sys
 from collections.abc import Iterator
 from typing import (
     TYPE_CHECKING,
@@ -19,6 +21,7 @@ from typing import (
 )
 
 T = TypeVar("T")
+
 
 UInt8 = Annotated[int, ctypes.c_uint8]
 Int16 = Annotated[int, ctypes.c_int16]
@@ -103,9 +106,19 @@ def array_in(memory: Any, kind: type[T]) -> Array[T]:
     return array
 
 
+def fresh_pages(size: int) -> mmap.mmap:
+    """Zeros, straight from the system."""
+    if sys.platform != "linux":
+        return mmap.mmap(-1, size)
+    pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+    with contextlib.suppress(OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)  # spares most reads a look-up in the page tables
+    return pages
+
+
 def new_aligned(kind: type[T]) -> T:
-    """A record that starts a page of memory. The pages that it never touches cost nothing."""
-    return array_in(mmap.mmap(-1, size_of(kind)), kind)[0]
+    """A record that starts a page of memory, so that its vectors do not straddle cache lines."""
+    return array_in(fresh_pages(size_of(kind)), kind)[0]
 
 
 def pointer_at(record: T) -> Pointer[T]:

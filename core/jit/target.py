@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import binding as llvm
 
 SLOW_AT_PEXT = ("bdver", "znver1", "znver2")  # these have the instruction, in microcode
+SLOWED_BY_AVX512 = ("skylake-avx512", "cascadelake", "cooperlake")  # it lowers their clock
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,13 @@ class Target:
     @property
     def has_fast_pext(self) -> bool:
         return "+bmi2" in self.features.split(",") and not self.processor.startswith(SLOW_AT_PEXT)
+
+    @property
+    def features_for_mixed_code(self) -> str:
+        """Where vectors are a small part of the work, a lower clock costs more than they gain."""
+        if self.processor in SLOWED_BY_AVX512:
+            return self.features.replace("+avx512", "-avx512")
+        return self.features
 
     def machine(self) -> Any:
         """LLVM's code generator, set up as numba sets it up on each system."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import chess
 
+from core.position import FIFTY_MOVES
 from engine.search.scores import DRAW, MATE
 
 Evaluate = Callable[[chess.Board], int]  # in centipawns for White
@@ -13,7 +14,7 @@ class ChessGame:
     """Draws and mates are scored as the compiled search scores them."""
 
     def __init__(self, board: chess.Board, evaluate: Evaluate, is_ordered: bool = False) -> None:
-        self.board = board.copy(stack=min(board.halfmove_clock, 100))
+        self.board = board.copy(stack=min(board.halfmove_clock, FIFTY_MOVES))
         self._evaluate, self._is_ordered = evaluate, is_ordered
         self.ply = 0
 
@@ -46,7 +47,7 @@ class ChessGame:
         board = self.board
         if self.ply == 0:
             return False
-        if board.halfmove_clock >= 100 or board.is_insufficient_material():
+        if board.halfmove_clock >= FIFTY_MOVES or board.is_insufficient_material():
             return True
         if board.halfmove_clock < 4 or not board.is_repetition(2):
             return False

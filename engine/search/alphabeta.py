@@ -1,33 +1,51 @@
 """The main search: alpha-beta in negamax form, where each side's score is minus the other's."""
 
+from core.exchange import gains_at_least
 from core.jit.functions import compiled, exported, inline
 from core.moves import NO_MOVE, Move, add_move, has_move, path_of
 from engine.search.endings import entry_settles, horizon_score, score_by_rule, score_without_moves
-from engine.search.history import learn_from_cutoff
+from engine.search.history import learn_from_cutoff, learn_from_failure, learn_from_static_score
 from engine.search.ordering import next_move, start_picking
-from engine.search.quiescence import quiesce
-from engine.search.scores import DRAW, INFINITE, NO_SCORE, Score, bound_of, is_mating
-from engine.search.selectivity import (
+from engine.search.pruning import (
+    PROBCUT_REDUCTION,
     can_try_null_move,
     is_far_above_beta,
     is_far_below_beta,
     is_not_worth_trying,
+    may_cut_by_capture,
+    may_prune_moves,
+    may_prune_node,
+    needs_verifying,
+    null_move_reduction,
+    plies_without_passing,
+)
+from engine.search.quiescence import quiesce
+from engine.search.reductions import (
+    depth_in_hindsight,
     lacks_guidance,
     late_move_reduction,
     may_be_singular,
-    may_prune_moves,
-    may_prune_node,
-    null_move_reduction,
+    second_thoughts,
     singular_bar,
     singular_extension,
 )
+from engine.search.scores import DRAW, INFINITE, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mating
 from engine.search.static_score import (
     best_estimate,
     is_improving,
     learn_correction,
     set_static_score,
 )
-from engine.search.table import Entry, entry_move, entry_score, new_entry, probe, store
+from engine.search.table import (
+    WAS_PV,
+    Entry,
+    entry_move,
+    entry_score,
+    entry_was_pv,
+    new_entry,
+    probe,
+    store,
+)
 from engine.search.worker import Worker, extend_pv, play, play_null_move, should_stop
 
 
@@ -49,11 +67,12 @@ def search(
     it. Otherwise it is a bound: the true score is at least as far outside the window.
     """
     node, is_root = worker.path[ply], ply == 0
+    reduced_by, node.reduction = node.reduction, 0
     is_pv = is_root or beta - alpha > 1  # other nodes only ask: is the score below beta or not?
 
     # 1. The horizon, and nodes that the rules decide.
     if depth <= 0 and worker.has_quiescence:
-        return quiesce(worker, ply, alpha, beta)
+        return quiesce(worker, ply, alpha, beta, node.last_move == NO_MOVE)
     if should_stop(worker):
         return DRAW
     score = NO_SCORE if is_root else score_by_rule(worker, ply, alpha, beta)
@@ -66,9 +85,9 @@ def search(
     entry = probe(worker.table, node.pos.key)
     if not is_pv and node.excluded == NO_MOVE and entry_settles(worker, ply, entry, depth, beta):
         return entry_score(entry, ply)
-    set_static_score(worker, ply, entry)
-    node.is_improving = is_improving(worker, ply)
-    worker.path[ply + 1].killer = NO_MOVE
+    size_up(worker, ply, entry, is_pv)
+    if reduced_by:
+        depth = depth_in_hindsight(worker, ply, depth, reduced_by)
 
     # 3. A position may be so good or so bad that its moves need no search.
     if not is_pv and may_prune_node(worker, node, beta):
@@ -112,17 +131,15 @@ def search(
 
         # 6. Principal variation search. A later move is expected to be worse, which a null
         # window and a lower depth show cheaply. Only a surprise is searched again in full.
-        if move_number > 1 or not is_pv:
-            reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, expects_cutoff)
-            if reduction > 0:
-                score = -search(
-                    worker, ply + 1, remaining - reduction, -to_beat - 1, -to_beat, True
-                )
-            if reduction == 0 or score > to_beat:
-                score = -search(
-                    worker, ply + 1, remaining, -to_beat - 1, -to_beat, not expects_cutoff
-                )
-        if is_pv and (move_number == 1 or score > to_beat):
+        score = INFINITE
+        reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, expects_cutoff)
+        if reduction > 0:
+            score = score_when_reduced(worker, ply, remaining, reduction, to_beat)
+            if score > to_beat and not is_root:
+                remaining += second_thoughts(worker, score - best_score, depth)
+        if score > to_beat and (move_number > 1 or not is_pv):
+            score = -search(worker, ply + 1, remaining, -to_beat - 1, -to_beat, not expects_cutoff)
+        if score > to_beat and is_pv:
             score = -search(worker, ply + 1, remaining, -beta, -to_beat, False)
         if worker.has_stopped:
             return DRAW
@@ -147,9 +164,30 @@ def search(
     if not is_root and node.excluded == NO_MOVE:
         bound = bound_of(best_score, alpha, beta)
         learn_correction(worker, node, best_move, best_score, bound, depth)
+        if best_move == NO_MOVE and expects_cutoff:
+            learn_from_failure(worker, ply, depth)
         entry = new_entry(best_move, best_score, node.raw_score, depth, bound, ply)
-        store(worker.table, node.pos.key, entry)
+        store(worker.table, node.pos.key, entry | WAS_PV * node.was_pv)
     return best_score
+
+
+@inline
+def size_up(worker: Worker, ply: int, entry: Entry, is_pv: bool) -> None:
+    """Note what the rules for pruning and reducing go by."""
+    node = worker.path[ply]
+    set_static_score(worker, ply, entry)
+    node.is_improving = is_improving(worker, ply)
+    worker.path[ply + 1].killer, worker.path[ply + 2].cutoffs = NO_MOVE, 0
+    if node.excluded == NO_MOVE:  # otherwise this is a side search, of a node that is under way
+        node.was_pv = is_pv or entry_was_pv(entry)
+        learn_from_static_score(worker, ply)
+
+
+@inline
+def score_when_reduced(worker: Worker, ply: int, depth: int, reduction: int, alpha: Score) -> Score:
+    """Of the move just played. Its node is told, as it may take some of the reduction back."""
+    worker.path[ply + 1].reduction = reduction
+    return -search(worker, ply + 1, depth - reduction, -alpha - 1, -alpha, True)
 
 
 @inline
@@ -162,18 +200,56 @@ def score_at_a_glance(
     if is_far_above_beta(worker, node, depth, lead):
         return beta + lead // 2
     if is_far_below_beta(worker, depth, lead):
-        score = quiesce(worker, ply, beta - 1, beta)
+        score = quiesce(worker, ply, beta - 1, beta, True)
         if score < beta:
             return score
 
-    # If the score holds even when we pass, some real move will surely hold it too.
-    if can_try_null_move(node, depth, lead):
-        play_null_move(worker, ply)
-        reduced = depth - null_move_reduction(worker, depth, lead)
-        score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not expects_cutoff)
+    if can_try_null_move(worker, ply, depth, lead):
+        score = score_after_passing(worker, ply, depth, beta, lead, expects_cutoff)
         if score >= beta:
-            return beta if is_mating(score) else score  # a pass proves no mate
+            return score
+    bar = beta + worker.tunables.probcut_margin
+    if may_cut_by_capture(entry, ply, depth, bar):
+        return score_of_winning_capture(worker, ply, depth, bar, entry, expects_cutoff)
     return NO_SCORE
+
+
+@inline
+def score_after_passing(
+    worker: Worker, ply: int, depth: int, beta: Score, lead: Score, expects_cutoff: bool
+) -> Score:
+    """If the score holds even when we pass, some real move will surely hold it too."""
+    play_null_move(worker, ply)
+    reduced = depth - null_move_reduction(worker, depth, lead)
+    score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not expects_cutoff)
+    if score >= beta and needs_verifying(worker, depth):
+        worker.first_ply_to_pass = ply + plies_without_passing(reduced)
+        score = min(score, search(worker, ply, reduced, beta - 1, beta, False))
+        worker.first_ply_to_pass = 0
+    return beta if is_mating(score) else score  # a pass proves no mate
+
+
+@compiled
+def score_of_winning_capture(
+    worker: Worker, ply: int, depth: int, bar: Score, entry: Entry, expects_cutoff: bool
+) -> Score:
+    """A capture that is well above beta in a shallow search would be above it in a deep one."""
+    node, reduced = worker.path[ply], depth - PROBCUT_REDUCTION
+    start_picking(node, entry_move(entry), False)
+    while True:
+        move = next_move(worker, node)
+        if move == NO_MOVE or worker.has_stopped:
+            return NO_SCORE
+        if not gains_at_least(node.pos, move, bar - node.static_score):
+            continue
+        play(worker, ply, move)
+        score = -quiesce(worker, ply + 1, -bar, 1 - bar, False)
+        if score >= bar:
+            score = -search(worker, ply + 1, reduced, -bar, 1 - bar, not expects_cutoff)
+        if score >= bar and not worker.has_stopped:
+            entry = new_entry(move, score, node.raw_score, reduced + 1, LOWER_BOUND, ply)
+            store(worker.table, node.pos.key, entry)
+            return score
 
 
 @inline

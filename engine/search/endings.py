@@ -2,7 +2,7 @@
 
 from core.jit.functions import compiled, inline
 from core.movegen import generate_moves
-from core.position import has_insufficient_material, in_check
+from core.position import FIFTY_MOVES, has_insufficient_material, in_check
 from engine.search.evaluation import evaluation_at
 from engine.search.scores import (
     DRAW,
@@ -17,7 +17,6 @@ from engine.search.scores import (
 from engine.search.table import Entry, entry_bound, entry_depth, entry_score
 from engine.search.worker import Node, Worker
 
-FIFTY_MOVES = 100
 NEAR_FIFTY_MOVES = 90
 
 

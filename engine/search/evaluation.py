@@ -1,6 +1,9 @@
 """The evaluation of a node, by the classical terms or by the network."""
 
 from core.jit.functions import compiled, inline
+from core.jit.intrinsics import multiply_high, multiply_low
+from core.position import Position
+from core.zobrist import Key
 from engine.search.scores import Score
 from engine.search.worker import Worker
 from eval.endings import can_mate_bare_king
@@ -13,7 +16,20 @@ def evaluation_at(worker: Worker, ply: int) -> Score:
     node = worker.path[ply]
     if worker.has_network and not can_mate_bare_king(node.pos):
         return network_evaluation_at(worker, ply)
-    return evaluate(worker.evaluator, node.pos, node.tables)
+    score = evaluate(worker.evaluator, node.pos, node.tables)
+    return score + misjudgement(worker, node.pos) if worker.blur else score
+
+
+@inline
+def misjudgement(worker: Worker, pos: Position) -> Score:
+    """The same whenever the position comes up."""
+    return scaled(multiply_low(pos.key, worker.blur_seed), 2 * worker.blur + 1) - worker.blur
+
+
+@inline
+def scaled(key: Key, count: int) -> int:
+    """From 0 to below `count`."""
+    return multiply_high(key, count)
 
 
 @compiled

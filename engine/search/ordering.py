@@ -4,18 +4,19 @@ Moves are handed out in stages, and a stage's moves are generated only when it i
 Most nodes are refuted before that is needed for the quiet moves.
 """
 
-from core.bitboards import QUEEN
+from core.bitboards import QUEEN, contains
 from core.exchange import exchange_value, gains_at_least
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import LANES, largest_in_lanes
 from core.legality import is_legal
 from core.movegen import add_noisy_moves, add_quiet_moves
-from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind
+from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind, target_of
 from core.position import Position, captured_kind, is_noisy
+from engine.search.dangers import find_checking_squares, seems_to_check, survey
 from engine.search.history import noisy_history, quiet_history
 from engine.search.worker import Node, Picker, Worker
 
-HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, BAD_NOISY = range(7)
+HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LAST_RESORTS = range(7)
 
 TAKEN = -(1 << 31)  # below any priority
 INDEX_BITS = 9  # enough for any place in a move list
@@ -25,9 +26,12 @@ INDEX_BITS = 9  # enough for any place in a move list
 def start_picking(node: Node, hash_move: Move, wants_all: bool) -> None:
     """Unless it `wants_all`, the node gets only the noisy moves that lose no material."""
     picker = node.picker
+    if wants_all:
+        survey(node)
     picker.stage = HASH_MOVE
     picker.hash_move = hash_move if wants_all or is_noisy(node.pos, hash_move) else NO_MOVE
-    picker.wants_quiets = picker.wants_bad_noisy = wants_all
+    picker.wants_quiets = picker.wants_last_resorts = wants_all
+    picker.wants_checks = False
 
 
 @inline
@@ -50,7 +54,7 @@ def next_move(worker: Worker, node: Node) -> Move:
             if move != picker.hash_move:
                 if is_good_noisy(pos, move):
                     return move
-                add_move(picker.bad_noisy, move)
+                add_move(picker.last_resorts, move)
         picker.stage = KILLER
 
     if picker.stage == KILLER:
@@ -68,19 +72,21 @@ def next_move(worker: Worker, node: Node) -> Move:
             move = take_best(picker)
             if move != picker.hash_move and move != node.killer:
                 return move
-        picker.stage = BAD_NOISY
-        picker.left = picker.bad_noisy.count if picker.wants_bad_noisy else 0
+        picker.stage = LAST_RESORTS
+        if picker.wants_checks:
+            list_safe_checks(node)
+        picker.left = picker.last_resorts.count if picker.wants_last_resorts else 0
 
     if picker.left:
         picker.left -= 1
-        return picker.bad_noisy.moves[picker.bad_noisy.count - picker.left - 1]
+        return picker.last_resorts.moves[picker.last_resorts.count - picker.left - 1]
     return NO_MOVE
 
 
 @compiled
 def list_noisy_moves(worker: Worker, node: Node) -> None:
     picker = node.picker
-    picker.list.count = picker.bad_noisy.count = 0
+    picker.list.count = picker.last_resorts.count = 0
     add_noisy_moves(node.pos, picker.list)
     open_list(picker)
     for index in range(picker.list.count):
@@ -94,7 +100,27 @@ def list_quiet_moves(worker: Worker, node: Node) -> None:
     add_quiet_moves(node.pos, picker.list)
     open_list(picker)
     for index in range(picker.list.count):
-        set_priority(picker, index, quiet_history(worker, node, picker.list.moves[index]))
+        set_priority(picker, index, quiet_priority(worker, node, picker.list.moves[index]))
+
+
+@compiled
+def list_safe_checks(node: Node) -> None:
+    """They take the place of the captures that lose material."""
+    picker = node.picker
+    picker.list.count, picker.last_resorts.count, picker.wants_last_resorts = 0, 0, True
+    add_quiet_moves(node.pos, picker.list)
+    find_checking_squares(node)
+    for index in range(picker.list.count):
+        move = picker.list.moves[index]
+        if seems_to_check(node, move) and gains_at_least(node.pos, move, 0):
+            add_move(picker.last_resorts, move)
+
+
+@inline
+def quiet_priority(worker: Worker, node: Node, move: Move) -> int:
+    """Checks come early; less so those that can be taken."""
+    bonus = worker.tunables.check_priority * seems_to_check(node, move)
+    return quiet_history(worker, node, move) + (bonus >> contains(node.attacked, target_of(move)))
 
 
 @inline

@@ -5,8 +5,8 @@ from core.moves import NO_MOVE
 from core.position import in_check
 from engine.search.endings import entry_settles, score_by_rule
 from engine.search.ordering import next_move, start_picking
+from engine.search.pruning import is_futile_capture
 from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
-from engine.search.selectivity import is_futile_capture
 from engine.search.static_score import best_estimate, set_static_score
 from engine.search.table import (
     NO_ENTRY,
@@ -20,8 +20,11 @@ from engine.search.worker import Worker, extend_pv, play, should_stop
 
 
 @compiled
-def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
-    """Like `search`, but over the captures only, or over all answers to a check."""
+def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: bool) -> Score:
+    """Like `search`, but over the captures only, or over all answers to a check.
+
+    Where a whole search hangs on this one, it `tries_checks` too, or it would miss mates in one.
+    """
     node, is_pv = worker.path[ply], beta - alpha > 1
     if should_stop(worker):
         return DRAW
@@ -30,7 +33,8 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
         return score
 
     entry = probe(worker.table, node.pos.key)
-    if not is_pv and entry_settles(worker, ply, entry, 0, beta):
+    least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
+    if not is_pv and entry_settles(worker, ply, entry, least_depth, beta):
         return entry_score(entry, ply)
 
     # Standing pat: nobody has to capture, so the static score is there to be had.
@@ -46,6 +50,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
 
     best_move = NO_MOVE
     start_picking(node, entry_move(entry), in_check(node.pos))
+    node.picker.wants_checks = tries_checks and not in_check(node.pos)
     while True:
         move = next_move(worker, node)
         if move == NO_MOVE:
@@ -53,7 +58,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
         if is_futile_capture(worker, node, move, alpha):
             continue
         play(worker, ply, move)
-        score = -quiesce(worker, ply + 1, -beta, -max(alpha, best_score))
+        score = -quiesce(worker, ply + 1, -beta, -max(alpha, best_score), False)
         if worker.has_stopped:
             return DRAW
         if score > best_score:

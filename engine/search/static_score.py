@@ -1,29 +1,33 @@
 """A node's static score: the evaluation, corrected by what searches have found in its like.
 
-Where searches keep finding more than the evaluation sees in some pawn structure, or in some
-placing of one side's pieces, the evaluation is raised wherever that comes up again.
+Where searches keep finding more than the evaluation sees in some pawn structure, in some placing
+of one side's pieces, or after some pair of moves, it is raised wherever that comes up again.
 """
 
-from core.bitboards import BLACK, PAWN
+from core.bitboards import PAWN
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide, multiply_high, multiply_low
 from core.moves import NO_MOVE, Move
-from core.position import Position, in_check, is_noisy
+from core.position import FIFTY_MOVES, in_check, is_noisy
 from core.zobrist import random_key
 from engine.search.evaluation import evaluation_at
 from engine.search.history import HISTORY_LIMIT, nudged
 from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
 from engine.search.table import NO_ENTRY, Entry, entry_bound, entry_score, entry_static_score
-from engine.search.worker import CORRECTIONS, FEATURES, Node, Worker
+from engine.search.worker import ARRIVALS, CORRECTIONS, FEATURES, Node, Worker
 
+PAWNS, LAST_MOVES = 2, 3  # the features before these are White's pieces and Black's
 SCRAMBLER = random_key("placing of pieces")
 PLIES_TO_FADE = 250  # a lead that is not pressed is worth less as the fifty moves run out
 
 
 @inline
-def slot_of(pos: Position, feature: int) -> int:
-    """The features are White's pieces, Black's pieces, and the pawns."""
-    if feature > BLACK:
+def slot_of(node: Node, feature: int) -> int:
+    pos = node.pos
+    if feature == LAST_MOVES:
+        both = node.arrival_before * ARRIVALS + node.last_arrival
+        return multiply_high(multiply_low(both, SCRAMBLER), CORRECTIONS)
+    if feature == PAWNS:
         return multiply_high(pos.pawn_key, CORRECTIONS)
     pieces = pos.colors[feature] & ~pos.kinds[PAWN]
     return multiply_high(multiply_low(pieces, SCRAMBLER), CORRECTIONS)
@@ -42,8 +46,8 @@ def set_static_score(worker: Worker, ply: int, entry: Entry) -> None:
     if worker.is_selective:
         correction = 0
         for feature in range(FEATURES):
-            correction += worker.history.corrections[feature][pos.side][slot_of(pos, feature)]
-        fading = divide(node.raw_score * min(pos.halfmove_clock, 100), PLIES_TO_FADE)
+            correction += worker.history.corrections[feature][pos.side][slot_of(node, feature)]
+        fading = divide(node.raw_score * min(pos.halfmove_clock, FIFTY_MOVES), PLIES_TO_FADE)
         node.static_score += (
             divide(correction * worker.tunables.correction_weight, HISTORY_LIMIT) - fading
         )
@@ -76,5 +80,5 @@ def learn_correction(
         return
     bonus = max(-HISTORY_LIMIT // 4, min(2 * error * depth, HISTORY_LIMIT // 4))
     for feature in range(FEATURES):
-        corrections, slot = worker.history.corrections[feature][pos.side], slot_of(pos, feature)
+        corrections, slot = worker.history.corrections[feature][pos.side], slot_of(node, feature)
         corrections[slot] = nudged(corrections[slot], bonus)

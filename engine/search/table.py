@@ -13,14 +13,16 @@ from core.moves import NO_MOVE, Move
 from core.zobrist import Key
 from engine.search.scores import EXACT, Score, is_mated, is_mating
 
-# From the lowest bit up: move (16 bits), score (16), static score (16), depth (8), bound (2)
-# and age (5).
+# From the lowest bit up: move (16 bits), score (16), static score (16), depth (7), whether it
+# has been on a principal variation (1), bound (2) and age (5).
 Entry = int
 
 NO_ENTRY = 0
 SLOTS = 5
 AGES = 32
 SCORE_OFFSET = 1 << 15
+DEEPEST = 127
+WAS_PV = 1 << 55
 BUCKETS_SAMPLED = 200
 
 
@@ -56,7 +58,12 @@ def entry_static_score(entry: Entry) -> Score:
 
 @inline
 def entry_depth(entry: Entry) -> int:
-    return entry >> 48 & 0xFF
+    return entry >> 48 & DEEPEST
+
+
+@inline
+def entry_was_pv(entry: Entry) -> bool:
+    return entry & WAS_PV != 0
 
 
 @inline
@@ -80,7 +87,7 @@ def shift_mate(score: Score, plies: int) -> Score:
 @inline
 def new_entry(move: Move, score: Score, static: Score, depth: int, bound: int, ply: int) -> Entry:
     scores = shift_mate(score, ply) + SCORE_OFFSET | (static + SCORE_OFFSET) << 16
-    return move | scores << 16 | depth << 48 | bound << 56
+    return move | scores << 16 | min(depth, DEEPEST) << 48 | bound << 56
 
 
 @inline
@@ -121,6 +128,7 @@ def store(table: Table, key: Key, entry: Entry) -> None:
                 return
             if entry_move(entry) == NO_MOVE:
                 entry |= entry_move(old)
+            entry |= old & WAS_PV
             victim = slot
             break
         worth = -(1 << 16) if old == NO_ENTRY else entry_depth(old) - 4 * searches_ago(table, old)

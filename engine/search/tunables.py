@@ -20,34 +20,48 @@ class Tunables(Record):
     aspiration_window: Annotated[int, Range(14, 5, 100, 3)]
 
     reverse_futility_depth: Annotated[int, Range(8, 0, 16, 1)]
-    reverse_futility_margin: Annotated[int, Range(70, 10, 400, 8)]
+    reverse_futility_margin: Annotated[int, Range(85, 10, 400, 8)]
     razoring_margin: Annotated[int, Range(280, 50, 1000, 25)]
-    null_move_reduction: Annotated[int, Range(4096, 1024, 6144, 256)]
+    null_move_reduction: Annotated[int, Range(4676, 1024, 6144, 256)]
     null_move_reduction_by_depth: Annotated[int, Range(320, 0, 768, 32)]
     null_move_lead_per_ply: Annotated[int, Range(190, 50, 500, 20)]
+    verification_depth: Annotated[int, Range(12, 4, 100, 1)]
+    probcut_margin: Annotated[int, Range(190, 50, 600, 20)]
+    hindsight_margin: Annotated[int, Range(110, 0, 500, 15)]
 
     late_move_count: Annotated[int, Range(4, 1, 16, 1)]
     futility_margin: Annotated[int, Range(110, 0, 500, 15)]
-    futility_margin_by_depth: Annotated[int, Range(90, 10, 400, 10)]
+    futility_margin_by_depth: Annotated[int, Range(52, 10, 400, 10)]
     history_pruning_margin: Annotated[int, Range(3000, 500, 10_000, 300)]
     quiet_loss_margin: Annotated[int, Range(25, 5, 150, 4)]
     noisy_loss_margin: Annotated[int, Range(95, 20, 300, 10)]
-    quiescence_margin: Annotated[int, Range(130, 20, 600, 15)]
+    check_loss_margin: Annotated[int, Range(200, 20, 600, 25)]
+    quiescence_margin: Annotated[int, Range(126, 20, 600, 15)]
 
-    late_move_reduction: Annotated[int, Range(900, 0, 2048, 100)]
-    late_move_reduction_growth: Annotated[int, Range(430, 100, 1024, 30)]
+    late_move_reduction: Annotated[int, Range(1740, 0, 3072, 100)]
+    late_move_reduction_growth: Annotated[int, Range(452, 100, 1024, 30)]
     noisy_move_relief: Annotated[int, Range(1300, 0, 3072, 128)]
     cut_node_reduction: Annotated[int, Range(1400, 0, 3072, 128)]
     worsening_reduction: Annotated[int, Range(700, 0, 2048, 128)]
-    history_per_ply: Annotated[int, Range(9000, 2000, 30_000, 700)]
+    noisy_hash_move_reduction: Annotated[int, Range(900, 0, 2048, 128)]
+    refuted_children_reduction: Annotated[int, Range(800, 0, 2048, 128)]
+    former_pv_relief: Annotated[int, Range(800, 0, 2048, 128)]
+    check_relief: Annotated[int, Range(1024, 0, 4096, 128)]
+    deeper_margin: Annotated[int, Range(40, 0, 200, 6)]
+    shallower_margin: Annotated[int, Range(8, 0, 50, 2)]
+    history_per_ply: Annotated[int, Range(7795, 2000, 30_000, 700)]
 
     singular_depth: Annotated[int, Range(6, 4, 16, 1)]
     singular_margin: Annotated[int, Range(20, 4, 100, 3)]  # for 16 plies of depth
     double_extension_margin: Annotated[int, Range(20, 0, 200, 4)]
 
-    history_bonus_by_depth: Annotated[int, Range(220, 20, 600, 20)]
+    history_bonus_by_depth: Annotated[int, Range(327, 20, 600, 20)]
     history_bonus_limit: Annotated[int, Range(2000, 200, 5000, 200)]
-    correction_weight: Annotated[int, Range(50, 0, 200, 6)]
+    history_bonus_by_gain: Annotated[int, Range(8, 0, 30, 1)]
+    tempi: Annotated[int, Range(35, 0, 100, 5)]  # what having the move adds to two static scores
+    history_share_for_failure: Annotated[int, Range(70, 0, 200, 10)]  # in percent
+    check_priority: Annotated[int, Range(12_000, 0, 40_000, 1500)]
+    correction_weight: Annotated[int, Range(43, 0, 200, 6)]
 
 
 RANGES: dict[str, Range] = {

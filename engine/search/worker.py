@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from core.bitboards import KINDS, PIECES
+from core.bitboards import KINDS, PIECES, Bitboard
 from core.convert import PLIES_THAT_CAN_REPEAT
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import LANES
@@ -21,7 +21,7 @@ from eval.tables import table_change
 Arrival = int  # a piece and the square that it moves to, as one number
 
 ARRIVALS = PIECES * 64
-FEATURES, CORRECTIONS = 3, 1 << 14  # see `static_score`
+FEATURES, CORRECTIONS = 4, 1 << 14  # see `static_score`
 
 
 class Picker(Record):
@@ -30,11 +30,12 @@ class Picker(Record):
     stage: int
     hash_move: Move
     wants_quiets: bool
-    wants_bad_noisy: bool
+    wants_checks: bool  # the safe ones among the quiet moves, if it wants no others
+    wants_last_resorts: bool
     left: int  # the number of this stage's moves still to come
     priorities: Annotated[Array[Int32], MAX_MOVES + LANES]
     list: MoveList
-    bad_noisy: MoveList  # put aside until last
+    last_resorts: MoveList  # captures that lose material, or in quiescence checks
 
 
 class Node(Record):
@@ -51,6 +52,12 @@ class Node(Record):
     arrival_before: Arrival  # of the move before it
     excluded: Move  # the search is to do without it
     killer: Move  # the quiet move that last refuted a sibling
+    was_pv: bool  # now, or in an earlier search
+    cutoffs: int  # at this ply, since the search came to its grandparent
+    reduction: int  # in plies, of the search that it is about to get
+    attacked: Bitboard  # by the opponent; for this and the next two, see `dangers`
+    discoverers: Bitboard
+    checking_squares: Annotated[Array[Bitboard], KINDS]
     pv_length: int
     picker: Picker
     failed_moves: MoveList
@@ -60,7 +67,7 @@ class Node(Record):
 class History(Record):
     """How well moves have done so far; see `history`."""
 
-    quiet: Annotated[Array[Array[Int16]], 2, 4096]  # by side and path
+    quiet: Annotated[Array[Array[Array[Int16]]], 2, 4096, 4]  # by side, path and danger
     follow_up: Annotated[Array[Array[Int16]], ARRIVALS, ARRIVALS]  # by an earlier move and this
     noisy: Annotated[Array[Array[Int16]], ARRIVALS, KINDS]  # by arrival and victim
     corrections: Annotated[Array[Array[Array[Int16]]], FEATURES, 2, CORRECTIONS]
@@ -85,16 +92,19 @@ class Worker(Record):
     has_stopped: bool  # from then on, scores mean nothing
     is_selective: bool  # if not, every move is searched to the full depth
     has_quiescence: bool  # if not, the static score stands at the horizon
+    blur: Score  # the largest error that is put into an evaluation; see `engine.strength`
+    blur_seed: Key
     nodes: int
     node_limit: int
     nodes_assured: int  # no stop comes before this many
     deepest_ply: int
+    first_ply_to_pass: int  # above 0 while a null move is being verified
     game_plies: int  # the number of `keys` before the root's
     table: Table
     tunables: Tunables
     root: Root
     keys: Annotated[Array[Key], PLIES_THAT_CAN_REPEAT + MAX_PLY + 1]
-    path: Annotated[Array[Node], MAX_PLY + 1]  # by ply
+    path: Annotated[Array[Node], MAX_PLY + 2]  # by ply
     history: History
     evaluator: Evaluator
 

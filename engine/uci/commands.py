@@ -82,7 +82,7 @@ class Commands:
         board = self._board()
         if not (KERNEL.is_loaded or is_compiled_in_time(signals)):
             return ""
-        *rows, total = Evaluation(self._engine.parameters).breakdown(board).lines()
+        *rows, total = Evaluation(self._engine.model).breakdown(board).lines()
         self._dialogue.send(*rows)
         return total
 

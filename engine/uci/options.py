@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import InputError
-from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
+from engine.defaults import BOOK_DEPTH, ELO, HASH_MB, MOVE_OVERHEAD_MS
 from engine.search.tunables import RANGES
+from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 
 Value = int | str  # a check box's is a bool
@@ -70,6 +71,8 @@ OPTIONS = [
     Option("UCI_Chess960", "check", False),
     Option("UCI_ShowWDL", "check", False),
     Option("UCI_AnalyseMode", "check", False),
+    Option("UCI_LimitStrength", "check", False),
+    Option("UCI_Elo", "spin", ELO, LOWEST_ELO, HIGHEST_ELO),
     Option("OwnBook", "check", False),
     Option("BookFile", "string"),
     Option("BookDepth", "spin", BOOK_DEPTH, 0, 255),

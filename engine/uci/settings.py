@@ -55,6 +55,8 @@ class Settings:
                 engine.multipv = int(value)
             case "Move Overhead":
                 engine.move_overhead_ms = int(value)
+            case "UCI_LimitStrength" | "UCI_Elo":
+                engine.set_strength(int(values["UCI_Elo"]) if values["UCI_LimitStrength"] else None)
             case "BookDepth":
                 engine.book_depth = int(value)
             case "OwnBook" | "BookFile":

@@ -27,10 +27,11 @@ class Network:
     def parts(self) -> "dict[str, array[int]]":
         parts, start = {}, 0
         for name, (code, length) in layout(self.width).items():
-            parts[name] = numbers = array(code)
+            numbers: array[int] = array(code)
             numbers.frombytes(self.body[start : (start := start + length * numbers.itemsize)])
             if sys.byteorder == "big":
                 numbers.byteswap()
+            parts[name] = numbers
         return parts
 
 

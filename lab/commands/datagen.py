@@ -7,8 +7,8 @@ import typer
 
 from core.errors import InputError
 from engine.version import VERSION
-from eval import DEFAULT_EVALUATION
-from eval.parameter_file import load_parameters
+from eval import CLASSICAL
+from eval.choice import load_model
 from lab.compiling import load_kernel
 from lab.data.generation import claimed, generate, sound_count
 from lab.data.kernel import DATA_KERNEL
@@ -35,9 +35,7 @@ def run(
     ] = None,
     evaluation: Annotated[
         str | None,
-        typer.Option(
-            metavar="NAME_OR_FILE", help="What Taipan plays with, if there is no --engine."
-        ),
+        typer.Option(metavar="NAME_OR_FILE", help="What Taipan plays with. By default classical."),
     ] = None,
     nodes: arguments.Nodes = None,
     depth: arguments.Depth = None,
@@ -71,7 +69,7 @@ def run(
         raise InputError("--skip needs --lines, and --lines needs --engine")
     limits = Limits(nodes=nodes, depth=depth)
     if engine is None:
-        casting, header = _self_play(evaluation or DEFAULT_EVALUATION, limits, timeout)
+        casting, header = _self_play(evaluation or CLASSICAL, limits, timeout)
     else:
         casting, header = _engine_play(parse_engine(engine), limits, timeout)
     if lines:
@@ -95,11 +93,11 @@ def run(
 
 
 def _self_play(evaluation: str, limits: Limits, timeout: int) -> tuple[Casting, Header]:
-    parameters, limits = load_parameters(evaluation), limits or DEFAULT_LIMITS
+    model, limits = load_model(evaluation), limits or DEFAULT_LIMITS
     name = f"Taipan {VERSION}"
-    settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(parameters)}
+    settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(model)}
     labels = f"{name} with {Path(evaluation).name} at {limits}"
-    return Casting(parameters, limits, timeout), Header(labels, settings)
+    return Casting(model, limits, timeout), Header(labels, settings)
 
 
 def _engine_play(spec: EngineSpec, general: Limits, timeout: int) -> tuple[Casting, Header]:

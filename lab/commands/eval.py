@@ -7,9 +7,9 @@ import chess
 import typer
 
 from core.fen import board_from_fen
-from eval import DEFAULT_EVALUATION, EVALUATIONS
+from eval import CLASSICAL, DEFAULT_EVALUATION, EVALUATIONS
 from eval.breakdown import Evaluation
-from eval.parameter_file import format_parameters, load_parameters
+from eval.choice import encode_model, load_model
 from lab.compiling import load_kernel
 from lab.files import replace_file
 from lab.outputs import Force, require_writable
@@ -18,8 +18,13 @@ from lab.outputs import Force, require_writable
 def run(
     fen: Annotated[str, typer.Option(help="The position.")] = chess.STARTING_FEN,
     evaluation: Annotated[
-        str, typer.Option(metavar="NAME_OR_FILE", help=f"{', '.join(EVALUATIONS)}, or a file.")
-    ] = DEFAULT_EVALUATION,
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help=f"{', '.join(EVALUATIONS)}, or a file. "
+            f"By default {DEFAULT_EVALUATION}; to export, {CLASSICAL}.",
+        ),
+    ] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the parameters out for editing.")
     ] = None,
@@ -30,12 +35,14 @@ def run(
 
     Example: taipan eval --fen "8/5k2/8/3P4/8/8/8/4K3 w - - 0 1"
     """
-    board, parameters = board_from_fen(fen), load_parameters(evaluation)
+    if evaluation is None:
+        evaluation = CLASSICAL if export else DEFAULT_EVALUATION
+    board, model = board_from_fen(fen), load_model(evaluation)
     if export:
         require_writable(export, force)
-        replace_file(export, format_parameters(parameters))
+        replace_file(export, encode_model(model))
         print(json.dumps({"exported": str(export)}) if as_json else f"Wrote {export}")
         return
     load_kernel()
-    breakdown = Evaluation(parameters).breakdown(board)
+    breakdown = Evaluation(model).breakdown(board)
     print(json.dumps(asdict(breakdown), indent=2) if as_json else "\n".join(breakdown.lines()))

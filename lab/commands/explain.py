@@ -99,7 +99,7 @@ def run(
 def compare_chess(board: chess.Board, depth: int, evaluation: str | None) -> Comparison[chess.Move]:
     engine = Engine(evaluation=(evaluation or DEFAULT_EVALUATION).strip())
     load_kernel()
-    position = ChessPosition(board, Evaluation(engine.parameters).score)
+    position = ChessPosition(board, Evaluation(engine.model).score)
     require_quick(position, depth)
     comparison = compare(position, depth)
     comparison.compiled_nodes = engine.search(board, Limits(depth=depth)).nodes

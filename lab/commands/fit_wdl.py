@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from eval import DEFAULT_EVALUATION
-from eval.parameter_file import Parameters, format_parameters, load_parameters
+from eval import CLASSICAL
+from eval.choice import Model, encode_model, load_model
 from eval.wdl import WdlModel
 from lab.data.sources import DataArgument, Source, ViewpointOption, all_positions, read_sources
 from lab.files import replace_file
@@ -19,7 +19,7 @@ def run(
     data: DataArgument,
     evaluation: Annotated[
         str, typer.Option(metavar="NAME_OR_FILE", help="The evaluation that scored the games.")
-    ] = DEFAULT_EVALUATION,
+    ] = CLASSICAL,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write that evaluation with the model, for EvalFile."),
@@ -31,24 +31,24 @@ def run(
 
     Example: taipan fit-wdl selfplay.bin --evaluation tuned.toml --out with-wdl.toml
     """
-    parameters = load_parameters(evaluation)
+    scorer = load_model(evaluation)
     if out:
         require_writable(out, force)
     sources = read_sources(data, viewpoint)
     if out:
         for source in sources:
-            _refuse_other_scores(source, parameters, evaluation)
+            _refuse_other_scores(source, scorer, evaluation)
     observations = Observations(all_positions(sources))
     model = observations.fit()
     _print_fit(model, observations)
     if out:
-        replace_file(out, format_parameters(replace(parameters, wdl=model)))
+        replace_file(out, encode_model(replace(scorer, wdl=model)))
         print(f"Parameters: {out}")
 
 
-def _refuse_other_scores(source: Source, parameters: Parameters, name: str) -> None:
+def _refuse_other_scores(source: Source, scorer: Model, name: str) -> None:
     """As far as the file tells: one that datagen did not write is taken on trust."""
-    settings, own = source.header.settings, weights_checksum(parameters)
+    settings, own = source.header.settings, weights_checksum(scorer)
     is_taipan = settings.get("engine", "Taipan").startswith("Taipan")
     if not is_taipan or settings.get("--evaluation", own) != own:
         raise InputError(

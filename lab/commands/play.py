@@ -12,6 +12,7 @@ from rich.console import Console
 from core.fen import board_from_fen
 from engine import Engine, Limits
 from engine.search.scores import MAX_DEPTH
+from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 from lab.compiling import load_kernel
 from lab.play.dialogue import Dialogue
@@ -41,6 +42,15 @@ def run(
         int | None,
         typer.Option(min=1, max=10**9, metavar="MS", help="Its time a move. With no limit, 1000."),
     ] = None,
+    elo: Annotated[
+        int | None,
+        typer.Option(
+            min=LOWEST_ELO,
+            max=HIGHEST_ELO,
+            metavar="N",
+            help="Its rating. Hints stay at full strength.",
+        ),
+    ] = None,
     fen: Annotated[
         str, typer.Option(show_default=False, help="Start from this position.")
     ] = chess.STARTING_FEN,
@@ -57,9 +67,13 @@ def run(
 ) -> None:
     """Play a game against Taipan in the terminal. It is saved as PGN after every move.
 
-    Example: taipan play --colour black --depth 4
+    Example: taipan play --colour black --elo 1200
     """
     board, engine = board_from_fen(fen), Engine(evaluation=evaluation.strip())
+    opponent = engine
+    if elo is not None:
+        opponent = Engine()
+        opponent.set_strength(elo, seed=random.getrandbits(32))  # so that no two games are alike
     player = board.turn if colour is None else colour == Side.WHITE
     if colour == Side.RANDOM:
         player = random.choice(chess.COLORS)
@@ -69,7 +83,8 @@ def run(
     console = Console()
     in_colour = not letters and can_draw_figures(console)
     load_kernel()
-    Dialogue(Scoresheet(board, player, claim_file(pgn)), engine, limits, console, in_colour).run()
+    sheet = Scoresheet(board, player, claim_file(pgn), elo)
+    Dialogue(sheet, opponent, engine, limits, console, in_colour).run()
 
 
 def can_draw_figures(console: Console) -> bool:

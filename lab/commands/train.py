@@ -16,7 +16,7 @@ from lab.data.sources import DataArgument, Source, ViewpointOption, labels_of, r
 from lab.files import replace_file
 from lab.jobs.start import physical_cores
 from lab.outputs import Force, report_beside, require_within, require_writable
-from lab.progress import Progress
+from lab.progress import Progress, warn
 from lab.report.training import training_report
 from lab.resuming import checksum, weights_checksum
 from lab.training.descent import Descent, Schedule, mean_loss, predict
@@ -86,12 +86,15 @@ def run(
         require_within("--scale", scale, 10, 10_000)
     first = _network_named(start) if start else None
     width = _checked_width(width, first)
+    require_writable(out, force)
     checkpoint, report = out.with_name(f"{out.name}.checkpoint"), report_beside(out, ".nnue")
-    for file in (out, report):
-        require_writable(file, force)
+    require_writable(report, force or checkpoint.exists())
 
     sources = read_sources(data, viewpoint)
     scales = [scale or label_scale(source.positions) for source in sources]
+    if len(set(scales)) > 1:
+        listed = ", ".join(f"{it:.0f}" for it in scales)
+        warn(f"the files get the scales {listed}; if one engine scored them all, give --scale")
     training, held_out = split([it.positions for it in sources], validation, scales, result_weight)
     schedule = Schedule(epochs, batch, rate, weight_decay, seed)
     options = asdict(schedule) | {
@@ -130,9 +133,9 @@ def run(
         description += f" It started from a network described as: {first.description}"
     network = replace(quantised(state.weights), description=description)
     facts = _figures(state, network, held_out) | {"Positions a second": f"{speed:,.0f}"}
-    replace_file(out, encode_network(network))
     summaries = [source.summary() for source in sources]
     replace_file(report, training_report(out.name, state.course, facts | settings, summaries))
+    replace_file(out, encode_network(network))  # last, as it marks the run as finished
     checkpoint.unlink()
     for name, value in (facts | {"Network": str(out), "Report": str(report)}).items():
         print(f"{name}: {value}")

@@ -10,11 +10,9 @@ from core.convert import position_of
 from core.make_move import make_move
 from core.movegen import generate_moves
 from core.moves import Move, MoveList
-from core.position import Position
+from core.position import FIFTY_MOVES, Position
 from core.zobrist import Key
 from lab.data.compiled.packing import BLACK_WINS, DRAW, WHITE_WINS, is_dead
-
-FIFTY_MOVES = 100  # in plies
 
 
 class Game:

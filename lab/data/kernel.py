@@ -9,4 +9,5 @@ DATA_KERNEL = Kernel(
     "lab.data.compiled.coefficients",
     "lab.data.compiled.lines",
     "lab.training.compiled.passes",
+    is_mostly_vectors=True,
 )

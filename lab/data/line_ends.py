@@ -1,7 +1,7 @@
 """Many labels from one search: the position at the end of each of an engine's best lines.
 
-A line's score is what the engine's evaluation made of its last position, and that position is
-quiet, or the search would have gone on. Most of a shallow search's cost is in starting it, so
+A line's score is what the engine's evaluation made of its last position, which is kept if it is
+quiet. Most of a shallow search's cost is in starting it, so
 sixteen lines take only about four times as long as one.
 """
 
@@ -74,7 +74,7 @@ def line_ends(
             if not last_even or not other_lines or takebacks == MOST_TAKEBACKS:
                 return
             game, whites_lead, takebacks = last_even.copy(), 0, takebacks + 1
-            move = legal_move(game, other_lines.pop(0).moves.partition(" ")[0].strip())
+            move = legal_move(game, other_lines.pop(0).moves.partition(" ")[0])
         game.play(move)
         for _ in range(skip):
             if goes_on(game):

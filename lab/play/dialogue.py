@@ -24,7 +24,8 @@ Type a move, such as e4, Nf3, O-O, e8=Q or g1f3, or a word:
 @dataclass
 class Dialogue:
     sheet: Scoresheet
-    engine: Engine
+    opponent: Engine
+    adviser: Engine  # gives the hints, at full strength
     limits: Limits
     console: Console
     in_colour: bool
@@ -63,7 +64,7 @@ class Dialogue:
                 self.announce_ending()
                 return False
             case "hint":
-                print(f"Hint: {board.san(self.best_move())}")
+                print(f"Hint: {board.san(self.move_of(self.adviser))}")
             case "moves":
                 print(" ".join(sorted(map(board.san, board.legal_moves))))
             case "board":
@@ -90,7 +91,7 @@ class Dialogue:
         self.sheet.save()
         if board.turn != self.sheet.player and not self.sheet.ending():
             with self.console.status("Taipan is thinking"):
-                move = self.best_move()
+                move = self.move_of(self.opponent)
             print(f"Taipan plays {board.variation_san([move])}")
             board.push(move)
             self.sheet.save()
@@ -108,8 +109,8 @@ class Dialogue:
         print(f"Took back {board.variation_san([move])}")
         self.continue_game()
 
-    def best_move(self) -> chess.Move:
-        move = self.engine.search(self.sheet.board.copy(), self.limits).move
+    def move_of(self, engine: Engine) -> chess.Move:
+        move = engine.search(self.sheet.board.copy(), self.limits).move
         assert move
         return move
 

@@ -24,6 +24,7 @@ class Scoresheet:
     board: chess.Board
     player: chess.Color
     path: Path
+    opponents_elo: int | None = None
     has_resigned: bool = False
 
     def ending(self) -> Ending | None:
@@ -51,6 +52,8 @@ class Scoresheet:
             Black=names[chess.BLACK],
             Result=ending.result if ending else "*",
         )
+        if self.opponents_elo:
+            game.headers["BlackElo" if self.player else "WhiteElo"] = str(self.opponents_elo)
         replace_file(self.path, game.accept(chess.pgn.StringExporter()) + "\n\n")
 
 

@@ -25,9 +25,9 @@ MOST_POSITIONS_UNMEASURED = 20_000_000
 
 @dataclass(frozen=True)
 class Schedule:
-    epochs: int = 6
-    batch: int = 16_384
-    rate: float = 0.001
+    epochs: int = 4
+    batch: int = 8192
+    rate: float = 0.01
     weight_decay: float = 0.01
     seed: int = 1
 

@@ -62,7 +62,7 @@ def buckets_of(positions: Positions) -> Any:
 
 def tiles_in(array: Floats) -> Any:
     """The pointer keeps the array alive."""
-    return ctypes.cast((ctypes.c_char * array.nbytes).from_buffer(array), ctypes.POINTER(Tile))
+    return ctypes.cast((ctypes.c_char * array.nbytes).from_buffer(array.data), ctypes.POINTER(Tile))
 
 
 def floats_in(array: Floats) -> Any:

@@ -1,11 +1,11 @@
 """A network's weights in floating point, in one array that is laid out for the compiled passes."""
 
-import mmap
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from core.jit.records import fresh_pages
 from eval.network.file import Network, layout
 from eval.network.shape import BUCKETS, HIDDEN_ONE, INPUTS, MAX_OUTPUT_WEIGHT, OUTPUT_ONE
 from lab.training.compiled.passes import BIAS_ROW, OUTPUT_ROWS, ROWS
@@ -33,7 +33,7 @@ class Parts(NamedTuple):
 
 
 def aligned_zeros(count: int) -> Floats:
-    return np.frombuffer(mmap.mmap(-1, 4 * count), np.float32)
+    return np.frombuffer(fresh_pages(4 * count), np.float32)
 
 
 def blank_weights(width: int) -> Floats:

@@ -53,7 +53,7 @@ class Search(NamedTuple):
         """The last word on each line of a MultiPV search, unless it is a bound or a mate."""
         by_rank = {found[0]: found for found in RANKED_LINE.findall(self.output)}
         return [
-            Line(int(score), moves)
+            Line(int(score), moves.strip())
             for _, unit, score, bound, moves in by_rank.values()
             if unit == "cp" and not bound
         ]

@@ -7,10 +7,12 @@ import pytest
 
 from core.convert import earlier_keys, legal_moves, position_of
 from engine import Engine, Limits
+from engine.bench import bench_boards
 from engine.deepening import deepen, set_root
 from engine.reference.chess_game import ChessGame
 from engine.reference.minimax import alpha_beta, minimax
 from engine.search.scores import EXACT
+from engine.search.table import entry_bound, entry_depth, entry_was_pv, probe
 from eval import EVALUATIONS
 from eval.breakdown import Evaluation
 from tests.games import KIWIPETE, mate_problems, random_boards
@@ -42,7 +44,7 @@ def unselective_value(engine, board, depth):
 @pytest.mark.parametrize("name", EVALUATIONS)
 def test_without_selectivity_the_value_is_that_of_minimax(name):
     engine = Engine(evaluation=name)
-    score = Evaluation(engine.parameters).score
+    score = Evaluation(engine.model).score
     for board in random_boards(2, every=45) + random_boards(1, every=45, chess960=True):
         assert unselective_value(engine, board, 2) == minimax(ChessGame(board, score), 2).value
         depth = 3 if board.legal_moves.count() > 15 else 4
@@ -52,7 +54,7 @@ def test_without_selectivity_the_value_is_that_of_minimax(name):
 
 @pytest.mark.parametrize("position", RULE_CASES)
 def test_draws_and_mates_have_the_reference_value(engine, position):
-    board, score = board_of(position), Evaluation(engine.parameters).score
+    board, score = board_of(position), Evaluation(engine.model).score
     for depth in range(1, 6):
         expected = alpha_beta(ChessGame(board, score, is_ordered=True), depth).value
         assert unselective_value(engine, board, depth) == expected, depth
@@ -134,3 +136,18 @@ def test_a_deep_search_fits_a_small_stack(engine):
         assert engine.search(board, Limits(nodes=500_000)).lines[0].selective_depth > 30
     finally:
         threading.stack_size(usual)
+
+
+def test_a_quiet_mating_threat_is_not_lost_to_the_null_move():
+    board = chess.Board("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - - 0 1")
+    assert Engine(evaluation="classical").search(board, Limits(nodes=400_000)).lines[0].mate == 2
+
+
+def test_the_hash_table_remembers_the_principal_variation(engine):
+    for board in bench_boards()[:6]:
+        moves, entries = engine.search(board, Limits(depth=12)).lines[0].moves, []
+        for move in moves[:7]:
+            board.push(move)
+            entries.append(probe(engine.ready_workers()[0].table, position_of(board).key))
+        exact = [it for it in entries if entry_bound(it) == EXACT and entry_depth(it) > 0]
+        assert exact and all(map(entry_was_pv, exact))

@@ -4,7 +4,8 @@ import pytest
 from core.convert import from_chess_move, position_of
 from eval import EVALUATIONS
 from eval.breakdown import Evaluation
-from eval.parameter_file import load_parameters, parse_parameters
+from eval.choice import load_model
+from eval.parameter_file import parse_parameters
 from eval.plain import plain_score
 from eval.tables import table_change, table_sum
 from eval.terms import TERMS
@@ -16,7 +17,7 @@ BOARDS = random_boards(25)
 
 
 def evaluation(name):
-    return Evaluation(load_parameters(name))
+    return Evaluation(load_model(name))
 
 
 @pytest.mark.parametrize("name", EVALUATIONS)
@@ -29,8 +30,11 @@ def test_swapping_the_colors_negates_the_score(name):
 def test_the_terms_add_up_to_the_total(name):
     breakdown_of = evaluation(name).breakdown
     for breakdown in map(breakdown_of, BOARDS[::4]):
-        blended = sum(share.blended for share in breakdown.terms.values())
-        assert blended * breakdown.scale == pytest.approx(breakdown.total, abs=2.5)
+        shares = {key: share.blended for key, share in breakdown.terms.items()}
+        network = shares.pop("network.beyond_the_terms", 0)
+        assert sum(shares.values()) * breakdown.scale + network == pytest.approx(
+            breakdown.total, abs=2.5
+        )
 
 
 def test_material_is_the_schoolbook_count():

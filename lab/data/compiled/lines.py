@@ -1,10 +1,12 @@
 """Follows an engine's line to its end."""
 
 from core.convert import move_meant
-from core.jit.functions import exported
+from core.exchange import gains_at_least
+from core.jit.functions import exported, inline
 from core.jit.records import Record
 from core.legality import is_legal
 from core.make_move import make_move
+from core.movegen import add_noisy_moves
 from core.moves import MoveList
 from core.position import Position, copy_position, has_insufficient_material, in_check
 from lab.data.compiled.packing import Packed, pack
@@ -15,6 +17,7 @@ KEPT, UNSUITED, ILLEGAL = range(3)
 class LineEnd(Record):
     before: Position
     pos: Position
+    captures: MoveList
     packed: Packed
 
 
@@ -29,4 +32,16 @@ def pack_line_end(start: Position, ply: int, line: MoveList, end: LineEnd) -> in
         copy_position(end.before, end.pos)
         make_move(end.before, move, end.pos)
     pack(end.pos, ply + line.count, end.packed)
-    return UNSUITED if in_check(end.pos) or has_insufficient_material(end.pos) else KEPT
+    is_unsuited = in_check(end.pos) or has_insufficient_material(end.pos)
+    return UNSUITED if is_unsuited or can_win_material(end.pos, end.captures) else KEPT
+
+
+@inline
+def can_win_material(pos: Position, captures: MoveList) -> bool:
+    """A strong teacher's evaluation counts the gain in advance, so its line can end before it."""
+    captures.count = 0
+    add_noisy_moves(pos, captures)
+    can_win = False
+    for index in range(captures.count):
+        can_win |= gains_at_least(pos, captures.moves[index], 1)
+    return can_win

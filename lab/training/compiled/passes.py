@@ -6,7 +6,7 @@ positions before it starts on the next, so that the tile's weights stay in the p
 
 from typing import Annotated
 
-from core.bitboards import KING, color_of, kind_of, opponent, without_lowest
+from core.bitboards import KING, PIECES, opponent, piece_of, without_lowest
 from core.fen import MAX_MEN
 from core.jit.functions import exported, inline
 from core.jit.intrinsics import lowest_bit, popcount
@@ -24,7 +24,7 @@ from lab.training.compiled.tiles import (
     square_root,
 )
 
-CHUNK = 1024  # positions
+CHUNK = 2048  # positions
 
 # A tile's rows: one for each input, the bias, then for each bucket the mover's output weights
 # and the other side's.
@@ -44,7 +44,7 @@ class Chunk(Record):
     count: int
     tiles: int
     samples: Annotated[Array[Sample], CHUNK]
-    turns: Annotated[Array[UInt8], 2]
+    square_of: Annotated[Array[UInt8], PIECES]
     weights: Pointer[Tile]
     gradient: Pointer[Tile]  # laid out as the weights are
     active: Pointer[Tile]  # the clipped neurons, by tile, position and view
@@ -62,15 +62,15 @@ def read_inputs(chunk: Chunk, positions: Pointer[Packed], count: int) -> None:
         for man in range(sample.men):  # noted for the next loop, which needs both kings
             piece = piece_for(man_at(packed, man))
             sample.ours[man], sample.theirs[man] = piece, lowest_bit(squares)
-            if kind_of(piece) == KING:
-                chunk.turns[color_of(piece)] = turn_for(color_of(piece), lowest_bit(squares))
+            chunk.square_of[piece] = lowest_bit(squares)
             squares = without_lowest(squares)
-        us = packed.ply & 1
-        our_turn, their_turn = chunk.turns[us], chunk.turns[opponent(us)]
+        us, them = packed.ply & 1, opponent(packed.ply & 1)
+        our_turn = turn_for(us, chunk.square_of[piece_of(us, KING)])
+        their_turn = turn_for(them, chunk.square_of[piece_of(them, KING)])
         for man in range(sample.men):
             piece, square = sample.ours[man], sample.theirs[man]
             sample.ours[man] = input_of(us, our_turn, piece, square)
-            sample.theirs[man] = input_of(opponent(us), their_turn, piece, square)
+            sample.theirs[man] = input_of(them, their_turn, piece, square)
 
 
 @exported

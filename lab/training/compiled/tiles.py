@@ -13,7 +13,7 @@ from core.jit.vectors import Vector, emit_in_all_lanes
 
 Float32 = Annotated[float, ctypes.c_float]
 
-TILE = 64
+TILE = 32
 FLOAT = ir.FloatType()
 FLOATS = ir.VectorType(FLOAT, TILE)
 

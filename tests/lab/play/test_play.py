@@ -5,6 +5,7 @@ import pytest
 
 from core.errors import InputError
 from engine import Engine
+from engine.strength import LOWEST_ELO
 from lab.play.board import draw_board
 from lab.play.notation import read_move
 from tests.lab.support import read_games, refusal, taipan
@@ -140,3 +141,11 @@ def test_no_earlier_game_is_lost(play, capsys, tmp_path):
     assert [moves_of(game)[0] for game in games] == ["e2e4", "d2d4"]
     assert "exists" in refusal(capsys, "play", "--pgn", next(tmp_path.iterdir()))
     assert "--pgn" in refusal(capsys, "play", "--pgn", tmp_path / "no" / "game.pgn")
+
+
+def test_a_level_is_recorded_and_hints_stay_at_full_strength(play):
+    guarded_pawn = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
+    for _ in range(6):
+        printed, games = play(["hint", "Bb5"], "--elo", LOWEST_ELO, "--fen", guarded_pawn)
+        assert "Hint: " in printed and "Hint: Nxe5" not in printed
+    assert games[0].headers["BlackElo"] == str(LOWEST_ELO) and "WhiteElo" not in games[0].headers

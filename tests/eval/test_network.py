@@ -1,0 +1,135 @@
+import gzip
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import chess
+import numpy as np
+import pytest
+
+from core.convert import from_chess_move, position_of
+from core.errors import InputError
+from core.moves import NO_MOVE
+from eval.breakdown import Evaluation
+from eval.choice import classical, load_model
+from eval.network.file import encode_network
+from eval.network.inference import Views, network_score, set_views, update_views
+from eval.network.shape import MAX_WIDTH
+from eval.network.weights import weights_of
+from eval.wdl import WdlModel
+from tests.games import KIWIPETE, random_boards, random_game
+from tests.networks import hidden_sums, network_of, parts_in, random_parts, reference_score
+
+pytestmark = pytest.mark.usefixtures("kernel")
+
+PARTS = random_parts(64)
+FILE = encode_network(network_of(PARTS))
+
+
+def compiled_score(weights, board):
+    pos, views = position_of(board), Views()
+    set_views(weights, pos, views)
+    return network_score(weights, pos, views)
+
+
+def loaded(tmp_path, content):
+    (tmp_path / "mine.toml").write_bytes(content)  # the content counts, and not the name
+    return load_model(tmp_path / "mine.toml")
+
+
+def with_header(**changes):
+    magic, header, body = FILE.split(b"\n", 2)
+    return b"\n".join([magic, json.dumps(json.loads(header) | changes).encode(), body])
+
+
+def with_weight(name, value):
+    parts = {key: part.copy() for key, part in PARTS.items()}
+    parts[name].flat[-1] = value
+    return encode_network(network_of(parts))
+
+
+@pytest.mark.parametrize("width", [64, 192, MAX_WIDTH, "nnue"])
+def test_scores_are_those_of_plain_numpy(width):
+    parts = parts_in(load_model(width)) if width == "nnue" else random_parts(width)
+    weights = weights_of(network_of(parts))
+    for board in random_boards(6) + random_boards(2, chess960=True):
+        assert compiled_score(weights, board) == reference_score(parts, board), board.fen()
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_updated_views_equal_those_from_scratch(chess960):
+    weights, seen = weights_of(network_of(PARTS)), set()
+    for seed in range(25):
+        views = None
+        for board, move in random_game(seed, chess960):
+            before, after, updated = position_of(board), board.copy(stack=False), Views()
+            if views is None:
+                set_views(weights, before, views := Views())
+            seen |= {"castling"} if board.is_castling(move) else set()
+            seen |= {"en passant"} if board.is_en_passant(move) else {move.promotion}
+            after.push(move)
+            update_views(weights, before, NO_MOVE, before, views, passed := Views())
+            encoded = from_chess_move(before, move)
+            update_views(weights, before, encoded, position_of(after), passed, updated)
+            set_views(weights, position_of(after), scratch := Views())
+            assert bytes(updated) == bytes(scratch), f"{move} in {board.fen()}"
+            views = updated
+        expected = [hidden_sums(PARTS, after, color) for color in (chess.WHITE, chess.BLACK)]
+        assert np.array_equal(np.frombuffer(views, np.int16, 128), np.ravel(expected))
+    assert seen >= {"castling", "en passant", chess.QUEEN, chess.KNIGHT}
+
+
+@pytest.mark.parametrize(("hidden", "output"), [(767, 127), (767, -127), (-768, 127)])
+def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output):
+    parts = random_parts(MAX_WIDTH)
+    parts["hidden"][:] = parts["hidden_bias"][:] = hidden
+    parts["output"][:] = output
+    # The bias cancels most of the sum, or else the score would be at its limit whatever the sum.
+    parts["output_bias"][:] = -2 * MAX_WIDTH * 255 * output * (hidden > 0) + 12_345
+    weights = weights_of(loaded(tmp_path, encode_network(network_of(parts))))
+    assert compiled_score(weights, chess.Board()) == reference_score(parts, chess.Board()) == 136
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (FILE[:-1], "cut short: 100,511 of 100,512"),
+        (FILE[:30], "header is cut short"),
+        (FILE + b"\n", "checksum"),
+        (FILE[:5000] + b"xx" + FILE[5002:], "checksum"),
+        (FILE.replace(b"\n", b"\r\n"), "checksum"),
+        (with_header(format=2), "format 2 is newer"),
+        (with_header(width=100), "multiple of 64"),
+        (with_header(width=64 * 10**9), "multiple of 64"),
+        (with_header(wdl=[1, 2, 3, 0]), "wdl must be"),
+        (with_weight("output", -128), "overflow"),
+        (with_weight("hidden", 768), "overflow"),
+        (with_weight("hidden_bias", -769), "overflow"),
+        (bytes(range(256)) * 8000, "not a network, and too large"),
+        (b"\x20\xaf\xf3\x7a" + FILE[-5000:], "neither a network"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_name(tmp_path, content, cause):
+    with pytest.raises(InputError, match=f"mine.toml: .*{cause}"):
+        loaded(tmp_path, content)
+
+
+def test_a_file_keeps_all_that_it_is_given(tmp_path):
+    network = replace(network_of(PARTS), description='é\n"', wdl=WdlModel((1, 2), (3, 4)))
+    assert loaded(tmp_path, encode_network(network)) == network
+
+
+def test_format_1_still_opens(tmp_path):
+    sample = Path(__file__).with_name("network-format-1.nnue.gz")
+    network = loaded(tmp_path, gzip.decompress(sample.read_bytes()))
+    assert (network.width, network.description) == (64, "A sample")
+    assert network.wdl == WdlModel((150, 120), (60, 90))
+    assert Evaluation(network).score(chess.Board(KIWIPETE)) == 224
+
+
+def test_a_bare_king_is_left_to_classical():
+    network, terms = Evaluation(network_of(PARTS)), Evaluation(classical())
+    bare, clad = (chess.Board(f"4k3/{rank}/8/8/8/8/8/R3K3 w - - 0 1") for rank in ("8", "p7"))
+    assert network.score(bare) == terms.score(bare)
+    assert network.score(clad) == reference_score(PARTS, clad) != terms.score(clad)
