@@ -1,17 +1,17 @@
 """The training loop: stochastic gradient descent, with each batch shared among the cores."""
 
-import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from itertools import islice, pairwise
 
 import numpy as np
 from scipy.special import expit
 
 from lab.training.compiled.passes import adam_step, collect
 from lab.training.compiled.tiles import TILE
-from lab.training.examples import Examples, Numbers
+from lab.training.examples import MOST_GROUPS, Batch, Examples, Numbers
 from lab.training.learner import Learner, floats_in, tiles_in
 from lab.training.state import Measurement, State
 from lab.training.weights import WEIGHT_LIMIT, Floats
@@ -21,6 +21,7 @@ EPSILON = 1e-8  # for one position's gradient
 WARM_UP_SHARE = 0.02  # of the steps; after them the rate falls evenly to nothing
 MEASUREMENTS = 40  # in a run, at least
 MOST_POSITIONS_UNMEASURED = 20_000_000
+POSITIONS_FETCHED_AT_ONCE = 2**16  # in many small calls to numpy, threads would wait for the GIL
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,9 @@ class Descent:
         state, batch = self._state, self._schedule.batch
         interval = max(1, min(self._steps // MEASUREMENTS, MOST_POSITIONS_UNMEASURED // batch))
         loss, count = 0.0, 0
-        for numbers in self._batches():
-            loss, count = loss + self._step(numbers), count + len(numbers)
+        for shares in self._shares():
+            loss += self._step(shares)
+            count += sum(len(share.positions) for share in shares)
             if state.steps % interval and state.steps < self._steps:
                 yield None
                 continue
@@ -63,21 +65,26 @@ class Descent:
             loss, count = 0.0, 0
             yield state.course[-1]
 
+    def _shares(self) -> Iterator[Sequence[Batch]]:
+        """For each step, every thread's share of the batch."""
+        size, threads = self._schedule.batch, len(self._learners)
+        batches = self._batches()
+        at_once = max(1, min(POSITIONS_FETCHED_AT_ONCE // size, MOST_GROUPS))
+        while next_steps := [np.array_split(it, threads) for it in islice(batches, at_once)]:
+            by_thread = self._pool.map(self._examples.fetch_each, zip(*next_steps, strict=True))
+            yield from zip(*by_thread, strict=True)
+
     def _batches(self) -> Iterator[Numbers]:
         size = self._schedule.batch
-        while self._state.steps < self._steps:
-            epoch, first = divmod(self._state.steps, self._steps_in_epoch)
+        first_epoch, first = divmod(self._state.steps, self._steps_in_epoch)
+        for epoch in range(first_epoch, self._schedule.epochs):
             numbers = self._examples.shuffled(self._schedule.seed, epoch)
-            for start in range(first * size, len(numbers), size):
+            for start in range(first * size if epoch == first_epoch else 0, len(numbers), size):
                 yield numbers[start : start + size].copy()
             del numbers  # before the next is made
 
-    def _step(self, numbers: Numbers) -> float:
-        def learn(learner: Learner, share: Numbers) -> float:
-            return learner.learn(self._examples.fetch(share))
-
-        shares = np.array_split(numbers, len(self._learners))
-        loss = sum(self._pool.map(learn, self._learners, shares))
+    def _step(self, shares: Sequence[Batch]) -> float:
+        loss = sum(self._pool.map(Learner.learn, self._learners, shares))
         self._state.steps += 1
         self._descend()
         return loss
@@ -99,7 +106,7 @@ class Descent:
             adam_step(weights, gradient, means, squares, numbers, *rows)
 
         cuts = np.linspace(0, len(state.weights) // TILE, len(self._learners) + 1, dtype=int)
-        list(self._pool.map(descend, itertools.pairwise(cuts.tolist())))
+        list(self._pool.map(descend, pairwise(cuts.tolist())))
 
 
 def predict(weights: Floats, examples: Examples) -> tuple[Floats, Floats]:

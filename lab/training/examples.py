@@ -15,6 +15,7 @@ Numbers = NDArray[np.unsignedinteger]  # of positions, counted through all files
 
 MOST_HELD_OUT = 200_000  # of one file
 SCALE_SAMPLE = 200_000
+MOST_GROUPS = 256  # in one fetch, so that a byte tells them apart, which sorts quickest
 
 
 class Batch(NamedTuple):
@@ -43,17 +44,27 @@ class Examples:
         return numbers
 
     def fetch(self, numbers: Numbers) -> Batch:
-        """Sorted by the number of men, which the processor's branch prediction likes."""
-        numbers = np.sort(numbers)
-        ends = np.searchsorted(numbers, self._starts)
-        files = zip(self._files, self._starts, np.split(numbers, ends[1:-1]), strict=False)
-        words = np.concatenate([file.take(its - start, axis=0) for file, start, its in files])
-        scales = np.repeat(self._scales, np.diff(ends))
-        order = np.argsort(np.bitwise_count(words[:, 0]), kind="stable")
+        return self.fetch_each([numbers])[0]
+
+    def fetch_each(self, groups: Sequence[Numbers]) -> list[Batch]:
+        """Each sorted by the number of men, which the processor's branch prediction likes."""
+        sizes, numbers = [len(group) for group in groups], np.concatenate(groups)
+        in_files = np.argsort(numbers)
+        words, scales = self._read(numbers[in_files])
+        group = np.repeat(np.arange(len(groups), dtype=np.uint8), sizes)[in_files]
+        order = np.lexsort((np.bitwise_count(words[:, 0]), group))
         positions = words.take(order, axis=0).view(POSITION).ravel()
         for_white = blend(positions, scales[order], self._result_weight)
-        targets = np.where(positions["ply"] & 1, 1 - for_white, for_white)
-        return Batch(positions, targets.astype(np.float32))
+        targets = np.where(positions["ply"] & 1, 1 - for_white, for_white).astype(np.float32)
+        ends = np.cumsum(sizes[:-1], dtype=int)
+        return list(map(Batch, np.split(positions, ends), np.split(targets, ends)))
+
+    def _read(self, ascending: Numbers) -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
+        """The positions as words, and the scale of each one's score."""
+        ends = np.searchsorted(ascending, self._starts)
+        files = zip(self._files, self._starts, np.split(ascending, ends[1:-1]), strict=False)
+        words = np.concatenate([file.take(its - start, axis=0) for file, start, its in files])
+        return words, np.repeat(self._scales, np.diff(ends))
 
 
 def split(

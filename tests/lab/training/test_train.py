@@ -120,6 +120,18 @@ def test_a_batch_mixes_all_files_and_an_epoch_has_each_position_once():
     assert len(held_out) == 400 and not np.array_equal(order, training.shuffled(1, 1))
 
 
+def test_groups_fetched_together_keep_their_own_positions_and_targets():
+    positions = numbered(0, 900)
+    positions["occupied"] = np.random.default_rng(1).integers(2**32, size=900)
+    examples = Examples([positions[:400], positions[400:]], [100, 300], result_weight=0)
+    groups = np.split(examples.shuffled(1, 0), [1, 1, 250, 600])  # one is empty
+    for numbers, batch in zip(groups, examples.fetch_each(groups), strict=True):
+        scores = batch.positions["score"]
+        assert sorted(scores) == sorted(numbers)
+        odds = np.exp(scores / np.where(scores < 400, 100, 300))
+        assert batch.targets == pytest.approx(odds / (1 + odds))
+
+
 def test_targets_are_the_movers_and_each_file_has_its_own_scale():
     first, second = numbered(100, 1), numbered(100, 1)
     second["ply"], second["result"] = 1, 2
