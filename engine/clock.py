@@ -20,6 +20,11 @@ class Budget(NamedTuple):
     soft: float = math.inf
     hard: float = math.inf
 
+    @property
+    def can_save_time(self) -> bool:
+        """Only on a clock is the time that one move leaves unused of use to another."""
+        return self.soft < self.hard
+
 
 def allocate(limits: Limits, overhead_ms: float) -> Budget:
     """`overhead_ms` is what each move loses on its way to the host."""

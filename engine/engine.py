@@ -6,7 +6,6 @@ from pathlib import Path
 
 import chess
 
-from core.convert import position_of
 from core.errors import InputError
 from core.fen import require_playable
 from core.jit.records import new_aligned, pointer_at, zero
@@ -14,6 +13,7 @@ from core.zobrist import random_key
 from engine.book import Book
 from engine.clock import Budget, allocate
 from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
+from engine.handicap import handicap, lift_handicap
 from engine.hash_memory import HashMemory
 from engine.kernel import KERNEL
 from engine.limits import Limits
@@ -30,7 +30,6 @@ from engine.thinking import Thinking
 from eval import DEFAULT_EVALUATION
 from eval.breakdown import set_weights
 from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
-from eval.endings import can_mate_bare_king
 from eval.network.file import Network
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
@@ -183,17 +182,8 @@ class Engine:
             return result
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         if self._level and limits.mate is None:
-            limits = self._handicap(self._level, workers[0], root.board, limits)
+            limits = handicap(self._level, self._seed, workers[0], root.board, limits, self.multipv)
         return Thinking(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
-
-    def _handicap(self, level: Level, worker: Worker, board: chess.Board, limits: Limits) -> Limits:
-        if can_mate_bare_king(position_of(board)):
-            level = level.against_bare_king()
-        worker.blur, worker.blur_seed = level.blur, random_key(f"blur {self._seed}") | 1
-        if level.is_careless_in(board.fen(), self._seed):
-            limits, worker.has_quiescence = replace(limits, depth=1), False
-        nodes = level.nodes * max(1, self.multipv)
-        return replace(limits, nodes=nodes if limits.nodes is None else min(nodes, limits.nodes))
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""
@@ -221,7 +211,8 @@ class Engine:
             self._memory.lend_to(worker.table)
             worker.table.salt = 0 if is_selective else EXHAUSTIVE_SALT
             worker.tunables = self.tunables
-            worker.is_selective, worker.has_quiescence, worker.blur = is_selective, True, 0
+            worker.is_selective = is_selective
+            lift_handicap(worker)
         return self._workers
 
 

@@ -141,7 +141,7 @@ class Thinking:
         return best.depth >= self._max_depth() or self.signals.elapsed() >= self._soft_limit(best)
 
     def _soft_limit(self, best: Variation) -> float:
-        if self.budget.soft == self.budget.hard:  # no clock, so nothing to save time for
+        if not self.budget.can_save_time:
             return self.budget.soft
         if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
             return 0

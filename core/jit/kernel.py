@@ -23,6 +23,7 @@ from core.jit.records import Record, annotations_of, c_type
 from core.jit.target import OVERRUN_FLAG, TARGET
 
 ATTEMPTS = 3  # a compile that is killed is started again
+MOSTLY_VECTORS, MIXED = "vectors", "mixed"  # kinds of code, as the compiling process is told
 
 
 class Kernel:
@@ -33,7 +34,8 @@ class Kernel:
     """
 
     def __init__(self, *modules: str, is_mostly_vectors: bool = False) -> None:
-        self._features = TARGET.features if is_mostly_vectors else TARGET.features_for_mixed_code
+        self._is_mostly_vectors = is_mostly_vectors
+        self.features = TARGET.features if is_mostly_vectors else TARGET.features_for_mixed_code
         self._modules = [importlib.import_module(name) for name in modules]
         self.file = cache.cache_file(self._fingerprint())
         self.error: CompileError | None = None
@@ -79,7 +81,8 @@ class Kernel:
         ]
         sources = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
         names = [module.__name__ for module in self._modules]
-        digest = hashlib.sha256(repr((names, TARGET, llvmlite.__version__, sys.version)).encode())
+        setup = names, TARGET, self.features, llvmlite.__version__, sys.version
+        digest = hashlib.sha256(repr(setup).encode())
         for source in dict.fromkeys([numba_version, *sources]):
             digest.update(source.name.encode() + source.read_bytes())
         return digest.hexdigest()[:24]
@@ -114,9 +117,10 @@ class Kernel:
         """The process is on its own: it holds none of our pipes, and outlives us and Ctrl-C."""
         path = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
         names = [module.__name__ for module in self._modules]
+        kind = MOSTLY_VECTORS if self._is_mostly_vectors else MIXED
         own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "core.jit.build", str(self.file), self._features, *names],
+            [sys.executable, "-P", "-m", "core.jit.build", str(self.file), kind, *names],
             env=os.environ | {"PYTHONPATH": path},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -51,7 +51,7 @@ def stand_in(
     root: Root, parameters: Parameters, limits: Limits, budget: Budget, signals: Signals
 ) -> Report | None:
     """Wait for the compiled code as long as the move may take. None if it came in time."""
-    wait = budget.soft if budget.soft < budget.hard else 0.8 * budget.hard  # the machine is busy
+    wait = budget.soft if budget.can_save_time else 0.8 * budget.hard  # the machine is busy
 
     def must_stop() -> bool:
         return signals.time_left(limits, Budget(hard=wait)) <= 0

@@ -28,7 +28,7 @@ def misjudgement(worker: Worker, pos: Position) -> Score:
 
 @inline
 def scaled(key: Key, count: int) -> int:
-    """From 0 to below `count`."""
+    """From 0 to below `count`, and signed, unlike the product itself."""
     return multiply_high(key, count)
 
 

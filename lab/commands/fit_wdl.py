@@ -7,6 +7,7 @@ import typer
 from core.errors import InputError
 from eval import CLASSICAL
 from eval.choice import Model, encode_model, load_model
+from eval.network.file import Network
 from eval.wdl import WdlModel
 from lab.data.sources import DataArgument, Source, ViewpointOption, all_positions, read_sources
 from lab.files import replace_file
@@ -43,7 +44,7 @@ def run(
     _print_fit(model, observations)
     if out:
         replace_file(out, encode_model(replace(scorer, wdl=model)))
-        print(f"Parameters: {out}")
+        print(f"{'Network' if isinstance(scorer, Network) else 'Parameters'}: {out}")
 
 
 def _refuse_other_scores(source: Source, scorer: Model, name: str) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import chess
 
+from core.position import FIFTY_MOVES
 from lab.uci.search import Score
 
 MATE_IN_CENTIPAWNS = 1_000_000
@@ -61,7 +62,7 @@ def outcome_by_the_laws(board: chess.Board) -> Outcome | None:
         return Outcome(None, "normal", "stalemate", "Draw by stalemate")
     if board.is_insufficient_material():
         return Outcome(None, "normal", "insufficient material", "Draw by insufficient material")
-    if board.halfmove_clock >= 100:
+    if board.halfmove_clock >= FIFTY_MOVES:
         return Outcome(None, "normal", "fifty moves", "Draw by fifty moves rule")
     if board.halfmove_clock >= 8 and board.is_repetition(3):
         return Outcome(None, "normal", "repetition", "Draw by 3-fold repetition")
