@@ -8,7 +8,7 @@ from core.bitboards import BLACK, WHITE
 from core.convert import position_of
 from core.jit.records import zero
 from eval.choice import Model, parameters_beside
-from eval.endings import can_mate_bare_king
+from eval.endings import is_textbook_ending
 from eval.evaluate import evaluate_and_record, game_phase
 from eval.evaluator import FULL_SCALE, OPENING_PHASE, Evaluator, pair
 from eval.network.file import Network
@@ -75,7 +75,7 @@ class Evaluation:
     def score(self, board: chess.Board) -> int:
         """In centipawns, from White's side."""
         pos = position_of(board)
-        if self._network is None or can_mate_bare_king(pos):
+        if self._network is None or is_textbook_ending(pos):
             return evaluate_and_record(self.evaluator, pos)
         set_views(self._network, pos, self._views)
         score = network_score(self._network, pos, self._views)

@@ -29,6 +29,7 @@ from eval.evaluator import FULL_SCALE, Evaluator, count
 from eval.regions import from_edge
 
 MINOR_PIECE = 3  # in pawns
+NO_FORCED_MATE = FULL_SCALE // 16  # as a scale
 
 
 @inline
@@ -42,9 +43,23 @@ def can_mate_bare_king(pos: Position) -> bool:
 
 
 @inline
+def is_textbook_ending(pos: Position) -> bool:
+    """A bare king that is sure to be mated, or sure not to be. A network leaves these to terms."""
+    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+        return False
+    return can_mate_bare_king(pos) or scale_for(pos, side_with_men(pos)) <= NO_FORCED_MATE
+
+
+@inline
+def side_with_men(pos: Position) -> Color:
+    """Where the other has a bare king."""
+    return WHITE if has_several(pos.colors[WHITE]) else BLACK
+
+
+@inline
 def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
     """Mate needs the bare king at the edge and the other king near it."""
-    us = WHITE if has_several(pos.colors[WHITE]) else BLACK
+    us = side_with_men(pos)
     hunter, prey = king_square(pos, us), king_square(pos, opponent(us))
     file, rank = file_of(prey), rank_of(prey)
     count(evaluator, us, terms.BARE_KING, 1)
@@ -65,7 +80,7 @@ def scale_for(pos: Position, us: Color) -> int:
     if pawns == 0 and ours - theirs <= MINOR_PIECE:
         return 0 if ours <= MINOR_PIECE else FULL_SCALE // 6
     if pawns == 0 and ours == 2 * MINOR_PIECE and not pieces(pos, us, BISHOP):
-        return FULL_SCALE // 16  # two knights cannot force mate
+        return NO_FORCED_MATE  # two knights
     if ours <= MINOR_PIECE and holds_the_corner(pos, us):
         return 0
     if has_opposite_bishops(pos):

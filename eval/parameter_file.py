@@ -57,6 +57,8 @@ def read_parameters(path: Path) -> Parameters:
     try:
         if not path.is_file():
             raise ValueError("not a file" if path.exists() else "no such file")
+        if not path.stat().st_size:
+            raise ValueError("the file is empty")
         if path.stat().st_size > MAX_FILE_SIZE:
             raise ValueError("not a network, and too large for a parameter file")
         return parse_parameters(_decoded(path.read_bytes()))

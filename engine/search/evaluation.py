@@ -6,7 +6,7 @@ from core.position import Position
 from core.zobrist import Key
 from engine.search.scores import Score
 from engine.search.worker import Worker
-from eval.endings import can_mate_bare_king
+from eval.endings import is_textbook_ending
 from eval.evaluate import evaluate
 from eval.network.inference import network_score, update_views
 
@@ -14,7 +14,7 @@ from eval.network.inference import network_score, update_views
 @inline
 def evaluation_at(worker: Worker, ply: int) -> Score:
     node = worker.path[ply]
-    if worker.has_network and not can_mate_bare_king(node.pos):
+    if worker.has_network and not is_textbook_ending(node.pos):
         return network_evaluation_at(worker, ply)
     score = evaluate(worker.evaluator, node.pos, node.tables)
     return score + misjudgement(worker, node.pos) if worker.blur else score

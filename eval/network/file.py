@@ -50,7 +50,8 @@ def is_network_file(path: Path) -> bool:
         if not path.is_file():  # looking into a pipe would wait for ever
             return False
         with path.open("rb") as file:
-            return file.read(len(MAGIC)) == MAGIC
+            start = file.read(len(MAGIC))
+        return bool(start) and MAGIC.startswith(start)  # even if it is cut short
     except (OSError, ValueError):
         return False
 
@@ -89,9 +90,11 @@ def encode_network(network: Network) -> bytes:
 def _header(line: bytes) -> dict[str, Any]:
     try:
         header: dict[str, Any] = json.loads(line)
-        version = int(header["format"])
-    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
+        version = header["format"]
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError("the network's header is cut short or damaged") from None
+    if type(version) is not int or version < 1:
+        raise ValueError("the network's format must be a whole number from 1 on")
     if version > FORMAT:
         raise ValueError(f"format {version} is newer than this Taipan, which reads up to {FORMAT}")
     width = header.get("width")

@@ -1,10 +1,13 @@
 import re
 
+import chess
 import psutil
 import pytest
 
 from engine.search.tunables import RANGES
+from eval.network.file import encode_network
 from tests.host import ROOT, Host
+from tests.networks import network_of, random_parts, reference_score
 
 A_ROOK_UP = "4k3/pp6/8/8/8/8/PP6/R3K3 w - - 0 1"
 ROOK_IS_WORTH = "format = 1\n[material.rook]\nmiddlegame = {0}\nendgame = {0}\n"
@@ -69,6 +72,13 @@ def test_evalfile_overrides_evaluation_and_is_read_again_once_edited(host, tmp_p
         assert host.go("depth 1", A_ROOK_UP).last["cp"] == pytest.approx(worth, rel=0.02)
     host.set("EvalFile", "<empty>")
     assert host.go("depth 1", A_ROOK_UP).last["cp"] == pytest.approx(500, rel=0.02)
+
+
+def test_evalfile_takes_a_network_of_another_width(host, tmp_path):
+    parts = random_parts(128)
+    (tmp_path / "a.nnue").write_bytes(encode_network(network_of(parts)))
+    assert host.set("EvalFile", tmp_path / "a.nnue") == ""
+    assert f"Total: {reference_score(parts, chess.Board()):+} " in str(host.ask("eval"))
 
 
 def test_unchanged_options_keep_the_hash_table_and_clear_hash_empties_it(host):

@@ -64,9 +64,10 @@ def test_the_options_limit_the_engine_only_while_the_limit_is_on(host):
     assert host.set("UCI_LimitStrength", "false") == "" and answer() == full
 
 
-def test_a_club_player_knows_the_basic_mates():
+@pytest.mark.parametrize("elo", [1500, None])
+def test_a_club_player_and_the_network_know_the_basic_mates(elo):
     engine, defender = Engine(hash_mb=1), Engine(hash_mb=1, evaluation="classical")
-    engine.set_strength(1500)
+    engine.set_strength(elo)
     for piece in "QR":
         board = chess.Board(f"8/8/8/4k3/8/8/8/3{piece}K3 w - - 0 1")
         while not board.is_game_over(claim_draw=True):

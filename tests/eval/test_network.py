@@ -95,6 +95,9 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
     [
         (FILE[:-1], "cut short: 100,511 of 100,512"),
         (FILE[:30], "header is cut short"),
+        (FILE[:10], "header is cut short"),
+        (b"", "empty"),
+        (with_header(format=-3), "whole number from 1"),
         (FILE + b"\n", "checksum"),
         (FILE[:5000] + b"xx" + FILE[5002:], "checksum"),
         (FILE.replace(b"\n", b"\r\n"), "checksum"),
@@ -128,8 +131,21 @@ def test_format_1_still_opens(tmp_path):
     assert Evaluation(network).score(chess.Board(KIWIPETE)) == 224
 
 
-def test_a_bare_king_is_left_to_classical():
+@pytest.mark.parametrize(
+    ("placement", "is_textbook"),
+    [
+        ("4k3/8/8/8/8/8/8/R3K3", True),
+        ("4k3/p7/8/8/8/8/8/R3K3", False),
+        ("8/8/8/4k3/8/8/8/3NKN2", True),
+        ("k7/8/8/P7/8/8/8/2B1K3", True),  # the bishop cannot reach the corner
+        ("k7/8/8/P7/8/8/8/4KB2", False),
+        ("4k3/8/8/8/8/8/4P3/4K3", False),
+    ],
+)
+def test_textbook_endings_are_left_to_classical(placement, is_textbook):
     network, terms = Evaluation(network_of(PARTS)), Evaluation(classical())
-    bare, clad = (chess.Board(f"4k3/{rank}/8/8/8/8/8/R3K3 w - - 0 1") for rank in ("8", "p7"))
-    assert network.score(bare) == terms.score(bare)
-    assert network.score(clad) == reference_score(PARTS, clad) != terms.score(clad)
+    white = chess.Board(f"{placement} w - - 0 1")
+    for board, sign in (white, 1), (white.mirror(), -1):
+        by_terms, by_network = terms.score(board), sign * reference_score(PARTS, board)
+        assert by_terms != by_network
+        assert network.score(board) == (by_terms if is_textbook else by_network)
