@@ -1,9 +1,12 @@
 """A command's output files and numbers: refused before the work begins, if at all."""
 
+import contextlib
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
+import filelock
 import typer
 
 from core.errors import InputError
@@ -11,7 +14,9 @@ from core.errors import InputError
 Force = Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")]
 
 
-def require_writable(path: Path, force: bool) -> None:
+def require_writable(path: Path, force: bool, inputs: Iterable[Path] = ()) -> None:
+    if path.exists() and any(it.exists() and it.samefile(path) for it in inputs):
+        raise InputError(f"{path} is also an input, which would be lost; choose another --out")
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a file")
     if path.exists() and not path.is_file():
@@ -21,6 +26,22 @@ def require_writable(path: Path, force: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: its folder cannot be written to")
+
+
+@contextlib.contextmanager
+def sole_writer(path: Path, command: str) -> Iterator[None]:
+    """Keeps out other runs that have the same output."""
+    lock_file = path.with_name(f".{path.name}.lock")
+    try:
+        lock = filelock.FileLock(lock_file).acquire(timeout=1)
+    except filelock.Timeout:
+        raise InputError(f"{path}: another {command} is writing this file") from None
+    try:
+        with lock:
+            yield
+    finally:
+        with contextlib.suppress(OSError):
+            lock_file.unlink()
 
 
 def report_beside(out: Path, usual_suffix: str) -> Path:

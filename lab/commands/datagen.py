@@ -65,8 +65,10 @@ def run(
     """
     if engine is not None and evaluation is not None:
         raise InputError("give --evaluation or --engine, not both")
-    if (lines and engine is None) or (skip and not lines):
-        raise InputError("--skip needs --lines, and --lines needs --engine")
+    if lines and engine is None:
+        raise InputError("--lines needs --engine")
+    if skip and not lines:
+        raise InputError("--skip needs --lines")
     limits = Limits(nodes=nodes, depth=depth)
     if engine is None:
         casting, header = _self_play(evaluation or CLASSICAL, limits, timeout)

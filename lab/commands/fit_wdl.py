@@ -12,6 +12,7 @@ from eval.wdl import WdlModel
 from lab.data.sources import DataArgument, Source, ViewpointOption, all_positions, read_sources
 from lab.files import replace_file
 from lab.outputs import Force, require_writable
+from lab.progress import warn
 from lab.resuming import weights_checksum
 from lab.tuning.wdl import Observations
 
@@ -34,7 +35,7 @@ def run(
     """
     scorer = load_model(evaluation)
     if out:
-        require_writable(out, force)
+        require_writable(out, force, inputs=data)
     sources = read_sources(data, viewpoint)
     if out:
         for source in sources:
@@ -54,8 +55,10 @@ def _refuse_other_scores(source: Source, scorer: Model, name: str) -> None:
     if not is_taipan or settings.get("--evaluation", own) != own:
         raise InputError(
             f"{source.path} was scored by {source.header.labels}, not with the weights of {name}; "
-            "give the same --evaluation to datagen and to fit-wdl"
+            f"make games with `taipan datagen --evaluation {name}`"
         )
+    if "engine" in settings and "--evaluation" not in settings:
+        warn(f"{source.path} was made with --engine, so it cannot tell whether {name} scored it")
 
 
 def _print_fit(model: WdlModel, observations: Observations) -> None:

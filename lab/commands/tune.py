@@ -71,7 +71,7 @@ def run(
     settings = Settings(result_weight, validation, restraint, scale, steps, seed)
     parameters = load_parameters(start)
     terms = chosen_terms(parameters, only or ())
-    require_writable(out, force)
+    require_writable(out, force, inputs=data)
     require_writable(report_beside(out, ".toml"), force)
 
     sources = read_sources(data, viewpoint)

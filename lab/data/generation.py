@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
 import numpy as np
 
 from core.errors import InputError
@@ -24,6 +23,7 @@ from lab.data.position_file import (
 )
 from lab.files import replace_file
 from lab.jobs.workers import Workers
+from lab.outputs import sole_writer
 from lab.progress import Progress
 from lab.resuming import refuse_changes
 
@@ -35,23 +35,14 @@ def claimed(path: Path, header: Header) -> Iterator[None]:
     """Start a file, or make sure that it holds the same run. Other runs are kept out meanwhile."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a file")
-    lock_file = path.with_name(f".{path.name}.lock")
-    try:
-        lock = filelock.FileLock(lock_file).acquire(timeout=1)
-    except filelock.Timeout:
-        raise InputError(f"{path}: another datagen is writing this file") from None
-    try:
-        with lock:
-            if path.exists() and not (is_position_file(path) and read_header(path).settings):
-                raise InputError(f"{path} was not written by datagen; choose another --out")
-            if path.exists() and sound_count(path):
-                refuse_changes(path, read_header(path).settings, header.settings)
-            else:
-                replace_file(path, header.encode())
-            yield
-    finally:
-        with contextlib.suppress(OSError):
-            lock_file.unlink()
+    with sole_writer(path, "datagen"):
+        if path.exists() and not (is_position_file(path) and read_header(path).settings):
+            raise InputError(f"{path} was not written by datagen; choose another --out")
+        if path.exists() and sound_count(path):
+            refuse_changes(path, read_header(path).settings, header.settings)
+        else:
+            replace_file(path, header.encode())
+        yield
 
 
 def sound_count(path: Path) -> int:

@@ -1,8 +1,8 @@
 """Many labels from one search: the position at the end of each of an engine's best lines.
 
 A line's score is what the engine's evaluation made of its last position, which is kept if it is
-quiet. Most of a shallow search's cost is in starting it, so
-sixteen lines take only about four times as long as one.
+quiet. Most of a shallow search's cost is in starting it, so sixteen lines take only about four
+times as long as one.
 """
 
 import functools
@@ -59,7 +59,7 @@ def line_ends(
     end.packed.result, end.packed.game = NO_RESULT, game_mark(number)  # no game goes through them
     last_even: Game | None = None
     other_lines: list[Line] = []
-    takebacks = 0
+    takebacks, largest_lead = 0, DECIDED if number % GAMES_FOR_ONE_PLAYED_OUT else WON
     while goes_on(game):
         (move, score), lines = teacher.analyse(game)
         sign, lead = 1 if game.pos.side == WHITE else -1, abs(score or 0)
@@ -70,8 +70,10 @@ def line_ends(
         whites_lead = sign * (score or 0)
         if lead <= EVEN:
             last_even, other_lines = game.copy(), lines[1:]
-        elif not last_even or lead > (DECIDED if number % GAMES_FOR_ONE_PLAYED_OUT else WON):
-            if not last_even or not other_lines or takebacks == MOST_TAKEBACKS:
+        elif not last_even:  # the opening has decided the game
+            return
+        elif lead > largest_lead:
+            if not other_lines or takebacks == MOST_TAKEBACKS:
                 return
             game, whites_lead, takebacks = last_even.copy(), 0, takebacks + 1
             move = legal_move(game, other_lines.pop(0).moves.partition(" ")[0])

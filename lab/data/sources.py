@@ -42,6 +42,7 @@ MOST_SKIPPED_SHARE = 0.2  # of a text file's lines; with more, the rest is proba
 TITLE_LINES = 5
 CLEAR_LEAD = 2  # in pawns
 FEWEST_CONTRADICTIONS = 20
+POSITIONS_COMPARED = 100
 
 DataArgument = Annotated[
     list[Path], typer.Argument(metavar="DATA...", help="Position files, labelled FENs or PGN.")
@@ -95,7 +96,16 @@ def read_sources(paths: Sequence[Path], viewpoint: Viewpoint | None) -> list[Sou
         if not len(sources[-1].positions):
             raise InputError(f"{path}: holds no labelled positions")
         print(sources[-1].summary(), file=sys.stderr)
+    _warn_of_repeats(sources)
     return sources
+
+
+def _warn_of_repeats(sources: Sequence[Source]) -> None:
+    """A position that is given twice may be held out and learnt from as well."""
+    for one, other in itertools.combinations(sources, 2):
+        shared = min(len(one.positions), len(other.positions), POSITIONS_COMPARED)
+        if one.positions[:shared].tobytes() == other.positions[:shared].tobytes():
+            warn(f"{one.path} and {other.path} start alike; give each datagen its own --seed")
 
 
 def all_positions(sources: Iterable[Source]) -> Positions:

@@ -17,8 +17,7 @@ def training_report(
     axes.plot(positions / 1e6, 1000 * training, color=LINE, label="Training")
     axes.plot(positions / 1e6, 1000 * validation, color=FAIL, label="Validation")
     low, high = axes.get_ylim()
-    axes.set_ylim(
-        max(low, 0), min(high, 3000 * validation.min())
-    )  # the start would flatten the rest
+    top = min(high, 3000 * validation.min())  # the start would flatten the rest
+    axes.set_ylim(max(low, 0), top)
     axes.legend(frameon=False, labelcolor=CHART_INK)
     return render_page("training.html", name=name, chart=inline_svg(axes), facts=facts, data=data)

@@ -9,15 +9,14 @@ from itertools import islice, pairwise
 import numpy as np
 from scipy.special import expit
 
-from lab.training.compiled.passes import adam_step, collect
+from lab.training.compiled.passes import AdamSettings, adam_step, collect
 from lab.training.compiled.tiles import TILE
 from lab.training.examples import MOST_GROUPS, Batch, Examples, Numbers
 from lab.training.learner import Learner, floats_in, tiles_in
 from lab.training.state import Measurement, State
 from lab.training.weights import WEIGHT_LIMIT, Floats
 
-MEAN_KEPT, SQUARE_KEPT = 0.9, 0.999  # of Adam's running averages, at each step
-EPSILON = 1e-8  # for one position's gradient
+BETA_1, BETA_2, EPSILON_FOR_A_POSITION = 0.9, 0.999, 1e-8  # Adam's usual constants
 WARM_UP_SHARE = 0.02  # of the steps; after them the rate falls evenly to nothing
 MEASUREMENTS = 40  # in a run, at least
 MOST_POSITIONS_UNMEASURED = 20_000_000
@@ -51,6 +50,7 @@ class Descent:
         """Yields after every step; a measurement, where one was taken."""
         state, batch = self._state, self._schedule.batch
         interval = max(1, min(self._steps // MEASUREMENTS, MOST_POSITIONS_UNMEASURED // batch))
+        held_out, targets = validation.fetch(validation.in_order())
         loss, count = 0.0, 0
         for shares in self._shares():
             loss += self._step(shares)
@@ -58,7 +58,7 @@ class Descent:
             if state.steps % interval and state.steps < self._steps:
                 yield None
                 continue
-            logits, targets = predict(state.weights, validation)
+            logits = self._learners[0].logits(held_out)
             state.course.append(
                 Measurement(self.positions_learnt, loss / count, mean_loss(logits, targets))
             )
@@ -93,9 +93,15 @@ class Descent:
         state, schedule = self._state, self._schedule
         progress = state.steps / (self._steps + 1)
         rate = schedule.rate * min(progress / WARM_UP_SHARE, 1 - progress)
-        unbiased = math.sqrt(1 - SQUARE_KEPT**state.steps) / (1 - MEAN_KEPT**state.steps)
-        decay, epsilon = 1 - rate * schedule.weight_decay, EPSILON * schedule.batch
-        settings = [rate * unbiased, decay, MEAN_KEPT, SQUARE_KEPT, epsilon, WEIGHT_LIMIT]
+        unbiased = math.sqrt(1 - BETA_2**state.steps) / (1 - BETA_1**state.steps)
+        settings = AdamSettings(
+            rate=rate * unbiased,
+            decay=1 - rate * schedule.weight_decay,
+            mean_kept=BETA_1,
+            square_kept=BETA_2,
+            epsilon=EPSILON_FOR_A_POSITION * schedule.batch,
+            limit=WEIGHT_LIMIT,
+        )
         numbers = floats_in(np.array(settings, np.float32))
         gradient, *others = (tiles_in(learner.gradient) for learner in self._learners)
         weights, means, squares = map(tiles_in, (state.weights, state.means, state.squares))

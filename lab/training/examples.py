@@ -70,14 +70,10 @@ class Examples:
 def split(
     files: Sequence[Positions], share: float, scales: Sequence[float], result_weight: float
 ) -> tuple[Examples, Examples]:
-    """For training and for validation. A file's end is held out, so games stay on one side."""
-    cuts = [len(file) - min(round(share * len(file)), MOST_HELD_OUT) for file in files]
-    training, validation = (
-        Examples(parts, scales, result_weight)
-        for parts in zip(
-            *((it[:cut], it[cut:]) for it, cut in zip(files, cuts, strict=True)), strict=True
-        )
-    )
+    """For training and for validation. A file's end is held out, which splits at most one game."""
+    cuts = [(file, len(file) - min(round(share * len(file)), MOST_HELD_OUT)) for file in files]
+    training = Examples([file[:cut] for file, cut in cuts], scales, result_weight)
+    validation = Examples([file[cut:] for file, cut in cuts], scales, result_weight)
     if not len(training) or not len(validation):
         raise InputError("there are too few positions to hold any out for validation")
     return training, validation

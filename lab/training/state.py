@@ -1,10 +1,12 @@
 """All that a training run has reached, and the checkpoint file that holds it."""
 
+import contextlib
 import json
 import zipfile
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,26 +36,38 @@ class State:
     def __post_init__(self) -> None:
         self.means, self.squares = (blank_weights(width_of(self.weights)) for _ in range(2))
 
-    def save(self, path: Path, settings: dict[str, str]) -> None:
-        notes = {"format": FORMAT, "settings": settings, "steps": self.steps, "course": self.course}
+    def save(self, path: Path, settings: dict[str, str], counts: Sequence[int]) -> None:
+        """`counts` has the number of positions in each file of data."""
+        notes = {"format": FORMAT, "settings": settings, "counts": counts}
+        notes |= {"steps": self.steps, "course": self.course}
         arrays = {name: getattr(self, name) for name in ARRAYS}
         with replacing(path) as file:
             np.savez(file, notes=json.dumps(notes), **arrays)
 
     def restore(self, path: Path, settings: dict[str, str]) -> None:
-        try:
-            with np.load(path) as saved:
-                notes = json.loads(saved["notes"].item())
-                if (version := int(notes["format"])) > FORMAT:
-                    raise InputError(
-                        f"{path}: format {version} is newer than this Taipan's {FORMAT}"
-                    )
-                refuse_changes(path, dict(notes["settings"]), settings)
-                for name in ARRAYS:
-                    getattr(self, name)[:] = saved[name]
+        with _opened(path) as (notes, arrays):
+            refuse_changes(path, dict(notes["settings"]), settings)
+            for name in ARRAYS:
+                getattr(self, name)[:] = arrays[name]
             self.steps = int(notes["steps"])
             self.course = [Measurement(*values) for values in notes["course"]]
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
-            raise InputError(f"{path}: not a sound checkpoint; remove it to start again") from error
+
+
+def saved_counts(path: Path) -> list[int]:
+    """As given to `save`. Empty if the checkpoint does not say."""
+    with _opened(path) as (notes, _):
+        return list(map(int, notes.get("counts", [])))
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Floats]]]:
+    try:
+        with np.load(path) as saved:
+            notes = json.loads(saved["notes"].item())
+            if (version := int(notes["format"])) > FORMAT:
+                raise InputError(f"{path}: format {version} is newer than this Taipan's {FORMAT}")
+            yield notes, saved
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path}: not a sound checkpoint; remove it to start again") from error

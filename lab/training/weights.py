@@ -67,6 +67,10 @@ def first_weights(width: int, seed: int, start: Network | None = None) -> Floats
     return weights
 
 
+def dequantised(network: Network) -> Floats:
+    return first_weights(network.width, 0, network)
+
+
 def quantised(weights: Floats) -> Network:
     parts, width = parts_of(weights), width_of(weights)
     body = b"".join(

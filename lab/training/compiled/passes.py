@@ -4,7 +4,7 @@ The hidden layer is cut into tiles of neurons. A pass takes one tile through a w
 positions before it starts on the next, so that the tile's weights stay in the processor's cache.
 """
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from core.bitboards import KING, PIECES, opponent, piece_of, without_lowest
 from core.fen import MAX_MEN
@@ -30,8 +30,18 @@ CHUNK = 2048  # positions
 # and the other side's.
 BIAS_ROW, OUTPUT_ROWS, ROWS = INPUTS, INPUTS + 1, INPUTS + 1 + 2 * BUCKETS
 
-# The places of the numbers that `adam_step` is given.
-RATE, DECAY, MEAN_KEPT, SQUARE_KEPT, EPSILON, LIMIT = range(6)
+
+class AdamSettings(NamedTuple):
+    rate: float
+    decay: float  # what is left of a weight after a step
+    mean_kept: float  # of the running averages, at each step
+    square_kept: float
+    epsilon: float
+    limit: float  # of a weight
+
+
+# Their places in the array that `adam_step` is given.
+RATE, DECAY, MEAN_KEPT, SQUARE_KEPT, EPSILON, LIMIT = range(len(AdamSettings._fields))
 
 
 class Sample(Record):
@@ -44,6 +54,8 @@ class Chunk(Record):
     count: int
     tiles: int
     samples: Annotated[Array[Sample], CHUNK]
+    pieces: Annotated[Array[UInt8], 2 * MAX_MEN]  # of the position that is being read
+    squares: Annotated[Array[UInt8], 2 * MAX_MEN]
     square_of: Annotated[Array[UInt8], PIECES]
     weights: Pointer[Tile]
     gradient: Pointer[Tile]  # laid out as the weights are
@@ -61,14 +73,14 @@ def read_inputs(chunk: Chunk, positions: Pointer[Packed], count: int) -> None:
         sample.men, squares = popcount(packed.occupied), packed.occupied
         for man in range(sample.men):  # noted for the next loop, which needs both kings
             piece = piece_for(man_at(packed, man))
-            sample.ours[man], sample.theirs[man] = piece, lowest_bit(squares)
+            chunk.pieces[man], chunk.squares[man] = piece, lowest_bit(squares)
             chunk.square_of[piece] = lowest_bit(squares)
             squares = without_lowest(squares)
         us, them = packed.ply & 1, opponent(packed.ply & 1)
         our_turn = turn_for(us, chunk.square_of[piece_of(us, KING)])
         their_turn = turn_for(them, chunk.square_of[piece_of(them, KING)])
         for man in range(sample.men):
-            piece, square = sample.ours[man], sample.theirs[man]
+            piece, square = chunk.pieces[man], chunk.squares[man]
             sample.ours[man] = input_of(us, our_turn, piece, square)
             sample.theirs[man] = input_of(them, their_turn, piece, square)
 

@@ -1,5 +1,7 @@
+import json
 import random
 import shutil
+import signal
 from pathlib import Path
 
 import chess
@@ -9,6 +11,8 @@ import pytest
 from eval.breakdown import Evaluation
 from eval.choice import load_model
 from lab.data.position_file import POSITION
+from lab.outputs import sole_writer
+from lab.training.descent import Descent
 from lab.training.examples import Examples, split
 from lab.training.state import State
 from lab.training.weights import blank_weights
@@ -41,14 +45,18 @@ def trained(data):
     return data.with_name("first.nnue")
 
 
-def interrupt_at(monkeypatch, steps):
-    def save_and_stop(state, *arguments):
-        save(state, *arguments)
-        if state.steps >= steps:
-            raise KeyboardInterrupt
+def interrupted(command, steps, monkeypatch):
+    """Ctrl-C comes in the middle of a step."""
 
-    save = State.save
-    monkeypatch.setattr(State, "save", save_and_stop)
+    def descend_and_signal(descent):
+        if descent._state.steps == steps:
+            signal.raise_signal(signal.SIGINT)
+        descend(descent)
+
+    descend = Descent._descend
+    with monkeypatch.context() as patch:
+        patch.setattr(Descent, "_descend", descend_and_signal)
+        return taipan(*command) == 130
 
 
 def test_the_engine_scores_unseen_positions_as_the_labels_would(trained):
@@ -66,13 +74,15 @@ def test_an_interrupted_run_goes_on_to_the_same_network(
     data, trained, tmp_path, monkeypatch, capsys
 ):
     out = tmp_path / "again.nnue"
-    with monkeypatch.context() as patch:
-        interrupt_at(patch, 50)
-        assert taipan(*train(data, out)) == 130
+    data = Path(shutil.copy(data, tmp_path))
+    assert interrupted(train(data, out), 51, monkeypatch)  # between two measurements
+    assert json.loads(np.load(f"{out}.checkpoint")["notes"].item())["steps"] == 51
     capsys.readouterr()
     assert taipan(*train(data, out, "--epochs", 9)) == 2
     assert "--epochs was 8, is now 9" in capsys.readouterr().err
+    data.write_bytes(data.read_bytes() + data.read_bytes()[-50 * POSITION.itemsize :])
     assert not out.exists() and taipan(*train(data, out)) == 0
+    assert "goes on with its first 3,000 positions" in capsys.readouterr().err
     assert out.read_bytes() == trained.read_bytes()
 
 
@@ -84,9 +94,20 @@ def test_training_goes_on_from_a_network(data, trained, tmp_path):
     assert list(map(after, BOARDS[::50])) == list(map(before, BOARDS[::50]))
 
 
+def test_a_run_that_goes_wrong_says_so(data, trained, tmp_path, capsys):
+    roughly = ["--start", trained, "--epochs", 1, "--rate", 0.1, "--batch", 2000]
+    assert taipan(*train(data, tmp_path / "worse.nnue", *roughly), data) == 0
+    errors = capsys.readouterr().err
+    assert "worse than --start" in errors and "start alike" in errors
+
+
 def test_bad_input_is_refused_before_any_work(data, trained, tmp_path, capsys):
     out = tmp_path / "new.nnue"
     assert "--force" in refusal(capsys, *train(data, trained))
+    assert "also an input" in refusal(capsys, *train(data, data, "--force"))
+    assert "also an input" in refusal(capsys, "tune", data, "--out", data, "--force")
+    with sole_writer(out, "train"):
+        assert "another train" in refusal(capsys, *train(data, out))
     assert "is a folder" in refusal(capsys, *train(data, "."))
     assert "multiple of 64" in refusal(capsys, *train(data, out, "--width", 100))
     assert "is no network" in refusal(capsys, *train(data, out, "--start", "classical"))

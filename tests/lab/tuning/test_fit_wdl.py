@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from eval.choice import load_model
 from eval.parameter_file import load_parameters
 from eval.wdl import WdlModel, material_on
 from lab.data.compiled.packing import DRAW, NO_SCORE
@@ -39,6 +40,15 @@ def test_a_planted_model_is_recovered_into_the_evaluations_file(positions, tmp_p
     assert fitted.wdl.midpoint == pytest.approx(PLANTED.midpoint, abs=8)
     assert fitted.wdl.spread == pytest.approx(PLANTED.spread, abs=8)
     assert replace(fitted, wdl=pst.wdl) == pst
+
+
+def test_a_network_takes_the_model_too(positions, tmp_path, capsys):
+    data, out = tmp_path / "data.bin", tmp_path / "out"
+    data.write_bytes(Header("someone", {"engine": "Taipan"}).encode() + positions.tobytes())
+    assert taipan("fit-wdl", data, "--evaluation", "nnue", "--out", out) == 0
+    assert "cannot tell whether nnue scored it" in capsys.readouterr().err
+    assert load_model(out).wdl.midpoint == pytest.approx(PLANTED.midpoint, abs=8)
+    assert load_model(out).body == load_model("nnue").body
 
 
 @pytest.mark.parametrize("settings", [{"engine": "Other 1"}, {"--evaluation": "checksum 0"}])

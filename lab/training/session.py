@@ -1,0 +1,157 @@
+"""One run of training, from its data and its checkpoint to a network and its figures."""
+
+import contextlib
+import signal
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from eval.network.file import Network
+from eval.network.shape import CENTIPAWNS_PER_LOGIT
+from lab.data.compiled.packing import NO_SCORE
+from lab.data.sources import Source, labels_of
+from lab.progress import Progress, warn
+from lab.resuming import checksum, weights_checksum
+from lab.training.descent import Descent, Schedule, mean_loss, predict
+from lab.training.examples import label_scale, split
+from lab.training.state import State, saved_counts
+from lab.training.weights import dequantised, first_weights, quantised
+
+FINGERPRINT_POSITIONS = 1000
+OVERFITTING = 1.1  # the last validation loss over the lowest
+
+
+@dataclass(frozen=True)
+class Recipe:
+    width: int
+    start: Network | None
+    result_weight: float
+    scale: float | None  # None to fit one for each file
+    validation: float
+    schedule: Schedule
+
+
+class Session:
+    """Goes on from the checkpoint, if there is one."""
+
+    def __init__(self, sources: Sequence[Source], recipe: Recipe, checkpoint: Path) -> None:
+        if checkpoint.exists():
+            sources = _as_they_were(sources, saved_counts(checkpoint))
+        self.sources, self._recipe, self._checkpoint = sources, recipe, checkpoint
+        scales = [recipe.scale or label_scale(source.positions) for source in sources]
+        _warn_of_unlike_scales(sources, scales)
+        files = [source.positions for source in sources]
+        self._training, self._held_out = split(
+            files, recipe.validation, scales, recipe.result_weight
+        )
+        self.settings = _settings(recipe, scales)
+        self._identity = self.settings | {"the data": _fingerprint(sources)}
+        self.state = State(first_weights(recipe.width, recipe.schedule.seed, recipe.start))
+        if checkpoint.exists():
+            self.state.restore(checkpoint, self._identity)
+
+    def learn(self, threads: int) -> float:
+        """Gives the positions a second. On Ctrl-C it ends its step and saves."""
+        schedule, began = self._recipe.schedule, time.perf_counter()
+        with ThreadPoolExecutor(threads) as pool, _ctrl_c_put_off() as interrupted:
+            descent = Descent(self.state, self._training, schedule, pool, threads)
+            total, resumed_at = schedule.epochs * len(self._training), descent.positions_learnt
+            with Progress("Positions", total, resumed_at) as progress:
+                for measured in descent.run(self._held_out):
+                    if interrupted.is_set():
+                        self._save()
+                        raise KeyboardInterrupt
+                    if measured:
+                        self._save()
+                        progress.note = f"validation loss {measured.validation_loss:.6f}"
+                    progress.advance(descent.positions_learnt - progress.done)
+        return (descent.positions_learnt - resumed_at) / (time.perf_counter() - began)
+
+    def network(self) -> Network:
+        text = (
+            f"Trained on {len(self._training):,} positions labelled by {labels_of(self.sources)}."
+        )
+        if start := self._recipe.start:
+            text += f" It started from a network described as: {start.description}"
+        return replace(quantised(self.state.weights), description=text)
+
+    def figures(self) -> dict[str, str]:
+        """Warns if they show that the run has gone wrong."""
+        exact, targets = predict(self.state.weights, self._held_out)
+        rounded, _ = predict(dequantised(self.network()), self._held_out)
+        loss, errors = mean_loss(exact, targets), CENTIPAWNS_PER_LOGIT * np.abs(rounded - exact)
+        figures = {
+            "Training loss": f"{self.state.course[-1].training_loss:.6f}",
+            "Validation loss": f"{loss:.6f}",
+            "Validation loss, quantised": f"{mean_loss(rounded, targets):.6f}",
+            "Error of quantising": f"{errors.mean():.1f} centipawns, at most {errors.max():.0f}",
+        }
+        if loss > OVERFITTING * min(it.validation_loss for it in self.state.course):
+            warn("the validation loss rose again; give more data or fewer --epochs")
+        if start := self._recipe.start:
+            before = mean_loss(*predict(dequantised(start), self._held_out))
+            figures["Validation loss of --start"] = f"{before:.6f}"
+            if loss > before:
+                warn("the network is worse than --start; give more data or a lower --rate")
+        return figures
+
+    def _save(self) -> None:
+        counts = [len(source.positions) for source in self.sources]
+        self.state.save(self._checkpoint, self._identity, counts)
+
+
+def _as_they_were(sources: Sequence[Source], counts: Sequence[int]) -> Sequence[Source]:
+    """Without what datagen has added since the run began."""
+    if len(counts) != len(sources):
+        return sources
+    pairs = list(zip(sources, counts, strict=True))
+    for source, count in pairs:
+        if len(source.positions) > count:
+            warn(f"{source.path} has grown; this run goes on with its first {count:,} positions")
+    return [replace(source, positions=source.positions[:count]) for source, count in pairs]
+
+
+def _warn_of_unlike_scales(sources: Sequence[Source], scales: Sequence[float]) -> None:
+    scored = {
+        source.path: round(scale)
+        for source, scale in zip(sources, scales, strict=True)
+        if np.any(source.positions["score"][:FINGERPRINT_POSITIONS] != NO_SCORE)
+    }
+    if len(set(scored.values())) > 1:
+        listed = ", ".join(f"{scale} for {path}" for path, scale in scored.items())
+        warn(f"the scales are {listed}; if one engine scored them all, give --scale")
+
+
+def _settings(recipe: Recipe, scales: Sequence[float]) -> dict[str, str]:
+    options = asdict(recipe.schedule) | {
+        "width": recipe.width,
+        "start": recipe.start and weights_checksum(recipe.start),
+        "result_weight": recipe.result_weight,
+        "scale": ", ".join(f"{it:.0f}" for it in scales),
+        "validation": recipe.validation,
+    }
+    return {
+        f"--{name.replace('_', '-')}": str(it) for name, it in options.items() if it is not None
+    }
+
+
+def _fingerprint(sources: Sequence[Source]) -> str:
+    files = [source.positions for source in sources]
+    sample = b"".join(it[:: len(it) // FINGERPRINT_POSITIONS + 1].tobytes() for it in files)
+    return f"{sum(map(len, files)):,} positions with {checksum(sample)}"
+
+
+@contextlib.contextmanager
+def _ctrl_c_put_off() -> Iterator[threading.Event]:
+    """In the middle of a step, some weights have moved and others have not."""
+    interrupted = threading.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)
