@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import chess
 
-from core.position import FIFTY_MOVES
 from lab.uci.search import Score
 
 MATE_IN_CENTIPAWNS = 1_000_000
+FIFTY_MOVES = 100  # in plies; importing it from `core` would load the compiler
 
 
 class ResignRule(NamedTuple):
