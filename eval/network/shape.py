@@ -9,5 +9,5 @@ HIDDEN_ONE, OUTPUT_ONE = 255, 64
 MAX_OUTPUT_WEIGHT = 127  # times HIDDEN_ONE, it still fits in 16 bits
 
 # A network learns the log-odds of scoring. One factor for all keeps their scores on one scale,
-# which is the one that the search's margins are set for.
+# so that they can share the search's margins.
 CENTIPAWNS_PER_LOGIT = 180
