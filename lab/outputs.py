@@ -1,12 +1,10 @@
 """A command's output files and numbers: refused before the work begins, if at all."""
 
-import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-import filelock
 import typer
 
 from core.errors import InputError
@@ -26,22 +24,6 @@ def require_writable(path: Path, force: bool, inputs: Iterable[Path] = ()) -> No
     path.parent.mkdir(parents=True, exist_ok=True)
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: its folder cannot be written to")
-
-
-@contextlib.contextmanager
-def sole_writer(path: Path, command: str) -> Iterator[None]:
-    """Keeps out other runs that have the same output."""
-    lock_file = path.with_name(f".{path.name}.lock")
-    try:
-        lock = filelock.FileLock(lock_file).acquire(timeout=1)
-    except filelock.Timeout:
-        raise InputError(f"{path}: another {command} is writing this file") from None
-    try:
-        with lock:
-            yield
-    finally:
-        with contextlib.suppress(OSError):
-            lock_file.unlink()
 
 
 def report_beside(out: Path, usual_suffix: str) -> Path:

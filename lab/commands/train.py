@@ -11,7 +11,8 @@ from eval.network.shape import MAX_WIDTH, WIDTH_STEP
 from lab.data.sources import DataArgument, ViewpointOption, read_sources
 from lab.files import replace_file
 from lab.jobs.start import physical_cores
-from lab.outputs import Force, report_beside, require_within, require_writable, sole_writer
+from lab.locks import sole_writer
+from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.report.training import training_report
 from lab.training.descent import Schedule
 from lab.training.session import Recipe, Session

@@ -23,7 +23,7 @@ from lab.data.position_file import (
 )
 from lab.files import replace_file
 from lab.jobs.workers import Workers
-from lab.outputs import sole_writer
+from lab.locks import sole_writer
 from lab.progress import Progress
 from lab.resuming import refuse_changes
 

@@ -4,13 +4,13 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-import filelock
-
 from core.errors import InputError
 from lab.files import read_lines, read_text, replace_file
+from lab.locks import sole_user
 from lab.progress import warn
 from lab.resuming import refuse_changes
 from lab.stats.pgn import PgnGame, split_games
@@ -29,20 +29,14 @@ class MatchFolder:
         self.result_file = path / "result.json"
         self.report_file = path / "report.html"
         self._settings_file = path / "match.json"
+        self._held = ExitStack()
 
     def __enter__(self) -> Self:
-        if self.path.is_file():
-            raise InputError(f"--out {self.path} is a file, not a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        self._lock = filelock.FileLock(self.path / ".lock")
-        try:
-            self._lock.acquire(timeout=1)
-        except filelock.Timeout:
-            raise InputError(f"{self.path}: another match is running in this folder") from None
+        self._held.enter_context(sole_user(self.path, "another match is running in this folder"))
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._lock.release()
+        self._held.close()
 
     def begin(self, settings: dict[str, str], programs: dict[str, str]) -> None:
         """Start a match, or make sure that the one here is the same and ready to go on."""

@@ -10,10 +10,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import filelock
-
 from core.errors import InputError
 from lab.files import read_lines, read_text, replace_file
+from lab.locks import sole_user
 from lab.resuming import refuse_changes
 
 FORMAT = 1
@@ -39,14 +38,7 @@ class SpsaFolder:
     @contextlib.contextmanager
     def claimed(self, settings: dict[str, str], names: Sequence[str]) -> Iterator[list[Iteration]]:
         """The iterations so far, if they had the same settings. Other runs are kept out."""
-        if self.path.is_file():
-            raise InputError(f"--out {self.path} is a file, not a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = filelock.FileLock(self.path / ".lock").acquire(timeout=1)
-        except filelock.Timeout:
-            raise InputError(f"{self.path}: another run is using this folder") from None
-        with lock:
+        with sole_user(self.path, "another run is using this folder"):
             yield self._begin(settings, names)
 
     def save(self, iteration: Iteration) -> None:

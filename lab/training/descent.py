@@ -115,11 +115,5 @@ class Descent:
         list(self._pool.map(descend, pairwise(cuts.tolist())))
 
 
-def predict(weights: Floats, examples: Examples) -> tuple[Floats, Floats]:
-    """The logit of each example, and its target."""
-    positions, targets = examples.fetch(examples.in_order())
-    return Learner(weights).logits(positions), targets
-
-
 def mean_loss(logits: Floats, targets: Floats) -> float:
     return float(np.mean(np.square(expit(logits) - targets), dtype=np.float64))

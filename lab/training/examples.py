@@ -79,7 +79,11 @@ def split(
     return training, validation
 
 
+def scale_sample(positions: Positions) -> Positions:
+    return positions[:: len(positions) // SCALE_SAMPLE + 1]
+
+
 def label_scale(positions: Positions) -> float:
     """The centipawns for one logit in this file's scores, as far as its results tell."""
-    scale = fit_label_scale(positions[:: len(positions) // SCALE_SAMPLE + 1])
+    scale = fit_label_scale(scale_sample(positions))
     return USUAL_SCALE if scale is None or is_at_bound(scale) else scale

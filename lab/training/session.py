@@ -17,8 +17,9 @@ from lab.data.compiled.packing import NO_SCORE
 from lab.data.sources import Source, labels_of
 from lab.progress import Progress, warn
 from lab.resuming import checksum, weights_checksum
-from lab.training.descent import Descent, Schedule, mean_loss, predict
-from lab.training.examples import label_scale, split
+from lab.training.descent import Descent, Schedule, mean_loss
+from lab.training.examples import label_scale, scale_sample, split
+from lab.training.learner import Learner
 from lab.training.state import State, saved_counts
 from lab.training.weights import dequantised, first_weights, quantised
 
@@ -82,8 +83,9 @@ class Session:
 
     def figures(self) -> dict[str, str]:
         """Warns if they show that the run has gone wrong."""
-        exact, targets = predict(self.state.weights, self._held_out)
-        rounded, _ = predict(dequantised(self.network()), self._held_out)
+        positions, targets = self._held_out.fetch(self._held_out.in_order())
+        exact = Learner(self.state.weights).logits(positions)
+        rounded = Learner(dequantised(self.network())).logits(positions)
         loss, errors = mean_loss(exact, targets), CENTIPAWNS_PER_LOGIT * np.abs(rounded - exact)
         figures = {
             "Training loss": f"{self.state.course[-1].training_loss:.6f}",
@@ -94,7 +96,7 @@ class Session:
         if loss > OVERFITTING * min(it.validation_loss for it in self.state.course):
             warn("the validation loss rose again; give more data or fewer --epochs")
         if start := self._recipe.start:
-            before = mean_loss(*predict(dequantised(start), self._held_out))
+            before = mean_loss(Learner(dequantised(start)).logits(positions), targets)
             figures["Validation loss of --start"] = f"{before:.6f}"
             if loss > before:
                 warn("the network is worse than --start; give more data or a lower --rate")
@@ -120,7 +122,7 @@ def _warn_of_unlike_scales(sources: Sequence[Source], scales: Sequence[float]) -
     scored = {
         source.path: round(scale)
         for source, scale in zip(sources, scales, strict=True)
-        if np.any(source.positions["score"][:FINGERPRINT_POSITIONS] != NO_SCORE)
+        if np.any(scale_sample(source.positions)["score"] != NO_SCORE)
     }
     if len(set(scored.values())) > 1:
         listed = ", ".join(f"{scale} for {path}" for path, scale in scored.items())

@@ -11,7 +11,7 @@ import pytest
 from eval.breakdown import Evaluation
 from eval.choice import load_model
 from lab.data.position_file import POSITION
-from lab.outputs import sole_writer
+from lab.locks import sole_writer
 from lab.training.descent import Descent
 from lab.training.examples import Examples, split
 from lab.training.state import State
