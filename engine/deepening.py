@@ -15,6 +15,7 @@ from engine.search.scores import (
     EXACT,
     INFINITE,
     LOWER_BOUND,
+    MATE,
     UPPER_BOUND,
     Score,
     bound_of,
@@ -35,6 +36,14 @@ class Variation(NamedTuple):
     bound: int
     depth: int
     deepest_ply: int
+
+    @property
+    def bound_to_report(self) -> int:
+        """A mate beyond the line's end is from the hash table, and there may be a quicker one."""
+        if is_decisive(self.score) and len(self.moves) < MATE - abs(self.score):
+            as_proved = LOWER_BOUND if self.score > 0 else UPPER_BOUND
+            return as_proved if self.bound == EXACT else self.bound
+        return self.bound
 
 
 def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None:

@@ -1,5 +1,12 @@
 """Endings that the usual terms misjudge: those that are hard to win, and a bare king."""
 
+from core.attacks import (
+    attacked_by_pawns,
+    bishop_attacks,
+    king_attacks,
+    knight_attacks,
+    rook_attacks,
+)
 from core.bitboards import (
     BISHOP,
     BLACK,
@@ -12,7 +19,10 @@ from core.bitboards import (
     QUEEN,
     ROOK,
     WHITE,
+    Bitboard,
     Color,
+    Square,
+    bit,
     contains,
     distance,
     file_of,
@@ -20,16 +30,26 @@ from core.bitboards import (
     opponent,
     rank_of,
     relative_square,
+    without_lowest,
 )
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import lowest_bit, popcount
-from core.position import Position, has_pieces, king_square, pieces, straight_sliders
+from core.position import (
+    Position,
+    diagonal_sliders,
+    has_pieces,
+    king_square,
+    pieces,
+    straight_sliders,
+)
 from eval import terms
 from eval.evaluator import FULL_SCALE, Evaluator, count
-from eval.regions import from_edge
+from eval.regions import beside, from_edge
 
 MINOR_PIECE = 3  # in pawns
 NO_FORCED_MATE = FULL_SCALE // 16  # as a scale
+SMALLEST_CAGE = 2  # squares; one less is mate or stalemate, which only the search tells apart
+SQUARES_FOR_A_STEP = 3  # a step from the centre counts like so many taken from the cage
 
 
 @inline
@@ -58,18 +78,45 @@ def side_with_men(pos: Position) -> Color:
 
 @inline
 def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
-    """Mate needs the bare king at the edge and the other king near it."""
+    """Mate needs the bare king shut in at the edge, and the other king near it."""
     us = side_with_men(pos)
     hunter, prey = king_square(pos, us), king_square(pos, opponent(us))
     file, rank = file_of(prey), rank_of(prey)
     count(evaluator, us, terms.BARE_KING, 1)
-    count(evaluator, us, terms.BARE_KING_EDGE, 6 - from_edge(file) - from_edge(rank))
+    from_centre = 6 - from_edge(file) - from_edge(rank)
+    count(evaluator, us, terms.BARE_KING_EDGE, SQUARES_FOR_A_STEP * from_centre)
     steps_apart = abs(file - file_of(hunter)) + abs(rank - rank_of(hunter))
     count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
-    if not straight_sliders(pos) and not has_several(pos.kinds[BISHOP]):
+    if straight_sliders(pos) or has_several(pos.kinds[BISHOP]):
+        cage = max(popcount(cage_of(pos, prey, us)), SMALLEST_CAGE)
+        count(evaluator, us, terms.BARE_KING_EDGE, 64 - cage)
+    else:  # bishop and knight, who must let the king out of one cage to drive it to the next
+        knight = lowest_bit(pos.kinds[KNIGHT])
+        count(evaluator, us, terms.BARE_KING_APPROACH, 7 - distance(knight, prey))
         is_dark = pos.kinds[BISHOP] & DARK_SQUARES != NO_SQUARES
         from_other_diagonal = abs(file + rank - 7) if is_dark else abs(file - rank)
         count(evaluator, us, terms.BARE_KING_CORNER, from_other_diagonal)
+
+
+@compiled
+def cage_of(pos: Position, prey: Square, us: Color) -> Bitboard:
+    """The squares that the bare king could walk to, if our men stood still."""
+    ours = pos.colors[us]
+    walls = ours | attacked_by_pawns(us, pos.kinds[PAWN])
+    while ours:
+        square, ours = lowest_bit(ours), without_lowest(ours)
+        if contains(pos.kinds[KNIGHT], square):
+            walls |= knight_attacks(square)
+        if contains(diagonal_sliders(pos), square):
+            walls |= bishop_attacks(square, pos.colors[us])
+        if contains(straight_sliders(pos), square):
+            walls |= rook_attacks(square, pos.colors[us])
+    walls |= king_attacks(king_square(pos, us))
+    cage, before = bit(prey), NO_SQUARES
+    while cage != before:
+        row, before = cage | beside(cage), cage
+        cage |= (row | row << 8 | row >> 8) & ~walls
+    return cage
 
 
 @compiled

@@ -96,8 +96,12 @@ TEMPO = term("tempo.to_move")
 
 # Games hold too few such endings to tune these by. The group also turns on `endings.scale_for`.
 BARE_KING = term("endings.bare_king", (), "the enemy king is alone, and can be mated by force")
-BARE_KING_EDGE = term("endings.edge", (), "each step of the bare king from the centre")
-BARE_KING_APPROACH = term("endings.approach", (), "each step of the other king toward it")
+BARE_KING_EDGE = term(
+    "endings.edge", (), "the bare king: 3 for a step from the centre, 1 for a square off its cage"
+)
+BARE_KING_APPROACH = term(
+    "endings.approach", (), "each step of the other king toward it, and of a lone bishop's knight"
+)
 BARE_KING_CORNER = term("endings.corner", (), "each step toward a corner of a lone bishop's color")
 UNTUNED_GROUPS = ("endings",)
 

@@ -3,7 +3,13 @@
 from core.exchange import gains_at_least
 from core.jit.functions import compiled, exported, inline
 from core.moves import NO_MOVE, Move, add_move, has_move, path_of
-from engine.search.endings import entry_settles, horizon_score, score_by_rule, score_without_moves
+from engine.search.endings import (
+    entry_settles,
+    horizon_score,
+    knows_long_mate,
+    score_by_rule,
+    score_without_moves,
+)
 from engine.search.history import learn_from_cutoff, learn_from_failure, learn_from_static_score
 from engine.search.ordering import next_move, start_picking
 from engine.search.pruning import (
@@ -84,6 +90,8 @@ def search(
     # 2. The position may have been searched before. An entry has no line, so a PV goes on.
     entry = probe(worker.table, node.pos.key)
     if not is_pv and node.excluded == NO_MOVE and entry_settles(worker, ply, entry, depth, beta):
+        return entry_score(entry, ply)
+    if knows_long_mate(worker, ply, entry, depth, beta, is_pv):
         return entry_score(entry, ply)
     size_up(worker, ply, entry, is_pv)
     if reduced_by:

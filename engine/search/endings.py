@@ -2,20 +2,24 @@
 
 from core.jit.functions import compiled, inline
 from core.movegen import generate_moves
+from core.moves import NO_MOVE
 from core.position import FIFTY_MOVES, has_insufficient_material, in_check
 from engine.search.evaluation import evaluation_at
 from engine.search.scores import (
     DRAW,
     LOWER_BOUND,
+    MATE,
     MAX_PLY,
     NO_SCORE,
     UPPER_BOUND,
     Score,
+    is_decisive,
     mate_at,
     mated_at,
 )
 from engine.search.table import Entry, entry_bound, entry_depth, entry_score
 from engine.search.worker import Node, Worker
+from eval.endings import can_mate_bare_king
 
 NEAR_FIFTY_MOVES = 90
 
@@ -84,3 +88,23 @@ def entry_settles(worker: Worker, ply: int, entry: Entry, depth: int, beta: Scor
     return (
         entry_bound(entry) & needed != 0 and worker.path[ply].pos.halfmove_clock < NEAR_FIFTY_MOVES
     )
+
+
+@inline
+def knows_long_mate(
+    worker: Worker, ply: int, entry: Entry, depth: int, beta: Score, is_pv: bool
+) -> bool:
+    """A mate of a bare king, once proved, stands at any depth.
+
+    It may lie beyond the horizon, where all lines score alike: a new search would forget it, and
+    put off the mate for ever. A PV is cut short only if it is too shallow for that mate, and
+    not before the reply, which might repeat a position of the game.
+    """
+    score, node = entry_score(entry, ply), worker.path[ply]
+    if not (is_decisive(score) and worker.is_selective and can_mate_bare_king(node.pos)):
+        return False
+    plies = MATE - abs(score) - ply
+    is_proof = entry_bound(entry) & (LOWER_BOUND if score > 0 else UPPER_BOUND) != 0
+    is_in_time = node.pos.halfmove_clock + plies <= FIFTY_MOVES
+    is_of_use = (ply >= 2 and plies > depth) if is_pv else (score >= beta) == (score > 0)
+    return is_proof and is_in_time and is_of_use and node.excluded == NO_MOVE

@@ -14,6 +14,7 @@ from engine.search.reductions import ONE_PLY, usual_reduction
 from engine.search.scores import Score, is_decisive, is_mated
 from engine.search.table import Entry, entry_depth, entry_score
 from engine.search.worker import Node, Worker
+from eval.endings import can_mate_bare_king
 
 SHALLOW, VERY_SHALLOW = 8, 4  # depths
 PROBCUT_REDUCTION = 4
@@ -31,9 +32,13 @@ def may_prune_node(worker: Worker, node: Node, beta: Score) -> bool:
 
 @inline
 def is_far_above_beta(worker: Worker, node: Node, depth: int, lead: Score) -> bool:
-    """Reverse futility: a shallow search will hardly take away so large a lead."""
+    """Reverse futility: a shallow search will hardly take away so large a lead.
+
+    But a bare king takes away all of it, if it traps one of two minor pieces.
+    """
     margin = worker.tunables.reverse_futility_margin * (depth - node.is_improving)
-    return depth <= worker.tunables.reverse_futility_depth and lead >= margin
+    is_safe = depth <= worker.tunables.reverse_futility_depth and lead >= margin
+    return is_safe and not can_mate_bare_king(node.pos)
 
 
 @inline

@@ -3,7 +3,7 @@
 from core.jit.functions import compiled
 from core.moves import NO_MOVE
 from core.position import in_check
-from engine.search.endings import entry_settles, score_by_rule
+from engine.search.endings import entry_settles, knows_long_mate, score_by_rule
 from engine.search.ordering import next_move, start_picking
 from engine.search.pruning import is_futile_capture
 from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
@@ -35,6 +35,8 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
     entry = probe(worker.table, node.pos.key)
     least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
     if not is_pv and entry_settles(worker, ply, entry, least_depth, beta):
+        return entry_score(entry, ply)
+    if knows_long_mate(worker, ply, entry, 0, beta, is_pv):
         return entry_score(entry, ply)
 
     # Standing pat: nobody has to capture, so the static score is there to be had.

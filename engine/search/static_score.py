@@ -15,6 +15,7 @@ from engine.search.history import HISTORY_LIMIT, nudged
 from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
 from engine.search.table import NO_ENTRY, Entry, entry_bound, entry_score, entry_static_score
 from engine.search.worker import ARRIVALS, CORRECTIONS, FEATURES, Node, Worker
+from eval.endings import can_mate_bare_king
 
 PAWNS, LAST_MOVES = 2, 3  # the features before these are White's pieces and Black's
 SCRAMBLER = random_key("placing of pieces")
@@ -43,7 +44,8 @@ def set_static_score(worker: Worker, ply: int, entry: Entry) -> None:
     stored = NO_SCORE if entry == NO_ENTRY else entry_static_score(entry)
     node.raw_score = evaluation_at(worker, ply) if stored == NO_SCORE else stored
     node.static_score = node.raw_score
-    if worker.is_selective:
+    # On the long way to mate a bare king, correcting and fading make old hash entries look better.
+    if worker.is_selective and not can_mate_bare_king(pos):
         correction = 0
         for feature in range(FEATURES):
             correction += worker.history.corrections[feature][pos.side][slot_of(node, feature)]
@@ -77,6 +79,8 @@ def learn_correction(
     pos, error = node.pos, score - node.static_score
     is_quiet = not in_check(pos) and (best_move == NO_MOVE or not is_noisy(pos, best_move))
     if not is_quiet or not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
+        return
+    if can_mate_bare_king(pos):  # never corrected, so its error would never shrink
         return
     bonus = max(-HISTORY_LIMIT // 4, min(2 * error * depth, HISTORY_LIMIT // 4))
     for feature in range(FEATURES):

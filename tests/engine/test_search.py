@@ -83,6 +83,17 @@ def test_pruning_never_claims_a_shorter_mate(engine, test_data, moves):
     assert found > len(problems) / 2
 
 
+def test_the_line_of_a_finished_depth_stops_short_of_its_mate_only_at_a_bare_king(
+    engine, test_data
+):
+    for board in mate_problems(test_data, 3)[::6]:
+        line = engine.search(board, Limits(depth=7)).lines[0]
+        check_line(board, line.moves, None if line.bound else line.mate)
+        for move in line.moves:
+            board.push(move)
+        assert not line.bound or 1 in map(int.bit_count, board.occupied_co)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_every_line_of_a_game_is_legal_and_ends_where_the_game_would(threads):
     engine = Engine(hash_mb=1, threads=threads)

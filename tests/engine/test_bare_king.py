@@ -1,0 +1,43 @@
+import chess
+import pytest
+
+from engine import Engine, Limits
+from tests.host import check_line
+
+pytestmark = pytest.mark.usefixtures("kernel")
+
+
+@pytest.mark.parametrize(
+    ("fen", "winning"),  # by the Syzygy tables
+    [
+        ("1K6/8/8/8/8/8/N1k5/2B5 w", "c1h6 c1g5 c1f4 c1e3"),
+        ("8/8/8/8/8/2K1kB2/8/6N1 w", "f3a8 f3b7 f3c6 f3h5 f3d5 f3g4 f3h1 f3d1"),
+        ("8/8/8/7B/8/8/5k1N/2K5 w", "h5e8 h5f7 h5g6 h5d1 h2g4 h2f3 c1d2 c1c2 c1b2 c1d1 c1b1"),
+        ("8/8/8/8/5k2/2K5/7N/5B2 w", "f1a6 f1b5 f1c4 f1d3 f1e2"),
+        ("5K2/8/8/8/7k/8/6B1/7N w", "f8g8 f8e8 f8g7 f8f7 f8e7 g2a8 g2b7 g2c6 g2d5 g2e4 g2f3 g2f1"),
+    ],
+)
+def test_bishop_and_knight_are_kept_from_being_trapped(fen, winning):
+    move = Engine(hash_mb=1).search(chess.Board(fen), Limits(nodes=10_000)).move
+    assert move.uci() in winning.split()
+
+
+@pytest.mark.parametrize(("pieces", "moves"), [("1BB1", 25), ("1BN1", 45)])
+def test_two_minor_pieces_mate_in_good_time(pieces, moves):
+    engine, defender = Engine(hash_mb=1), Engine(hash_mb=1)
+    board = chess.Board(f"8/8/8/4k3/8/8/8/{pieces}K3 w - - 0 1")
+    while not board.is_game_over() and board.fullmove_number <= moves:
+        player, nodes = (engine, 30_000) if board.turn else (defender, 3000)
+        board.push(player.search(board, Limits(nodes=nodes)).move)
+    assert board.is_checkmate()
+
+
+def test_a_mate_beyond_the_horizon_is_remembered_and_reported_as_a_bound():
+    engine, board = Engine(hash_mb=4), chess.Board("k7/8/8/8/2K5/8/8/7R w - - 0 1")
+    deep = engine.search(board, Limits(depth=16)).lines[0]
+    check_line(board, deep.moves, deep.mate)
+    shallow = engine.search(board, Limits(depth=2)).lines[0]
+    assert deep.mate and (shallow.mate, shallow.bound) == (deep.mate, "lower")
+    asked = engine.search(board, Limits(mate=10)).lines[0]
+    assert asked.bound is None
+    check_line(board, asked.moves, asked.mate)
