@@ -42,7 +42,7 @@ def exchange_value(kind: Kind) -> Int16:
 
 
 @exported
-def gains_at_least(pos: Position, move: Move, threshold: int) -> bool:
+def see_at_least(pos: Position, move: Move, threshold: int) -> bool:
     """Each side captures with its cheapest piece, or stops when that is better.
 
     Pins, and promotions by a recapture, are not seen.

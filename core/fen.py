@@ -4,7 +4,7 @@ import chess
 
 from core.errors import InputError
 
-MAX_MEN = 16
+MAX_PIECES_PER_SIDE = 16
 MAX_COUNTER = 1_000_000
 
 
@@ -33,8 +33,8 @@ def require_playable(board: chess.Board) -> None:
         name = chess.COLOR_NAMES[color].capitalize()
         if (kings := chess.popcount(board.kings & board.occupied_co[color])) != 1:
             raise InputError(f"impossible position: {name} has {kings} kings")
-        if (men := chess.popcount(board.occupied_co[color])) > MAX_MEN:
-            raise InputError(f"impossible position: {name} has {men} men")
+        if (count := chess.popcount(board.occupied_co[color])) > MAX_PIECES_PER_SIDE:
+            raise InputError(f"impossible position: {name} has {count} pieces")
     if board.pawns & chess.BB_BACKRANKS:
         raise InputError("impossible position: a pawn stands on a back rank")
     waiting_king = chess.lsb(board.kings & board.occupied_co[not board.turn])

@@ -12,7 +12,7 @@ NO_MOVE = 0
 NORMAL, CASTLING, EN_PASSANT = range(3)
 PROMOTION = 4  # to a knight; the next three flags are for bishop, rook and queen
 
-# Room for any position with 16 men a side: no piece has over 27 moves, and a king has 10.
+# Room for any position with 16 pieces a side: no piece has over 27 moves, and a king has 10.
 MAX_MOVES = 416
 
 
@@ -42,7 +42,7 @@ def flag_of(move: Move) -> int:
 
 
 @inline
-def path_of(move: Move) -> int:
+def from_to(move: Move) -> int:
     """Origin and target as one number below 4096."""
     return move & 4095
 

@@ -123,7 +123,7 @@ def pinned_pieces(pos: Position, color: Color) -> Bitboard:
 
 @inline
 def lone_blockers(pos: Position, color: Color) -> Bitboard:
-    """The men of either side that stand alone between this side's king and an enemy slider."""
+    """The pieces of either side that stand alone between this side's king and an enemy slider."""
     king = king_square(pos, color)
     snipers = pos.colors[opponent(color)] & (
         bishop_rays(king) & diagonal_sliders(pos) | rook_rays(king) & straight_sliders(pos)

@@ -22,7 +22,7 @@ from engine.search.scores import (
     is_decisive,
 )
 from engine.search.worker import Worker
-from eval.network.inference import set_views
+from eval.network.inference import refresh_accumulator
 from eval.tables import table_sum
 
 FIRST_ASPIRATION_DEPTH = 4
@@ -48,14 +48,14 @@ class Variation(NamedTuple):
 
 def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None:
     """Get a worker ready for a new search, without a limit on its nodes."""
-    root = worker.path[0]
+    root = worker.stack[0]
     copy_position(root.pos, pos)
     root.tables = table_sum(worker.evaluator, pos)
     if worker.has_network:
-        set_views(worker.network[0], pos, worker.views[0])
-    worker.plies_with_views = 1
+        refresh_accumulator(worker.network[0], pos, worker.accumulators[0])
+    worker.accumulated_plies = 1
     root.reversible_plies = worker.game_plies = len(earlier_keys)
-    root.killer, worker.path[1].cutoffs = NO_MOVE, 0
+    root.killer, worker.stack[1].cutoffs = NO_MOVE, 0
     for index, key in enumerate([*earlier_keys, pos.key]):
         worker.keys[index] = key
     worker.must_stop = worker.has_stopped = False
@@ -108,7 +108,7 @@ def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[V
     Yields a bound for each miss and then the exact line. A search that is stopped still yields
     the best of the root moves that it has finished, as a bound: another may be better.
     """
-    root, margin = worker.path[0], worker.tunables.aspiration_window
+    root, margin = worker.stack[0], worker.tunables.aspiration_window
     alpha, beta = -INFINITE, INFINITE
     if expected and depth >= FIRST_ASPIRATION_DEPTH and not is_decisive(expected.score):
         alpha, beta = expected.score - margin, expected.score + margin

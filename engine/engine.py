@@ -26,13 +26,13 @@ from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
 from engine.strength import Level, level_for
 from engine.tablebases import Tablebases
-from engine.thinking import Thinking
+from engine.thinking import ThreadPool
 from eval import DEFAULT_EVALUATION
-from eval.breakdown import set_weights
 from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
 from eval.network.file import Network
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
+from eval.scorer import set_weights
 
 SHARE_FOR_TABLEBASES = 0.75  # of the hard limit
 EXHAUSTIVE_SALT = random_key("exhaustive search")
@@ -111,7 +111,7 @@ class Engine:
         self._memory.clear()
         for worker in self._workers:
             zero(worker.history)
-            zero(worker.path)
+            zero(worker.stack)
 
     def search(
         self,
@@ -183,7 +183,7 @@ class Engine:
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         if self._level and limits.mate is None:
             limits = handicap(self._level, self._seed, workers[0], root.board, limits, self.multipv)
-        return Thinking(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
+        return ThreadPool(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""

@@ -18,7 +18,7 @@ def handicap(
     """Weakens the worker for one move, and gives the limits of that move's search."""
     if can_mate_bare_king(position_of(board)):
         level = level.against_bare_king()
-    worker.blur, worker.blur_seed = level.blur, random_key(f"blur {seed}") | 1
+    worker.noise, worker.noise_seed = level.noise, random_key(f"blur {seed}") | 1
     if level.is_careless_in(board.fen(), seed):
         limits, worker.has_quiescence = replace(limits, depth=1), False
     nodes = level.nodes * max(1, lines)
@@ -26,4 +26,4 @@ def handicap(
 
 
 def lift_handicap(worker: Worker) -> None:
-    worker.blur, worker.has_quiescence = 0, True
+    worker.noise, worker.has_quiescence = 0, True

@@ -7,7 +7,7 @@ import psutil
 
 from core.errors import InputError
 from core.jit.records import array_in, fresh_pages, pointer_to, zero
-from engine.search.table import AGES, Bucket, Table
+from engine.search.table import AGES, Bucket, TranspositionTable
 
 MEGABYTE = 1 << 20
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -42,7 +42,7 @@ class HashMemory:
     def begin_search(self) -> None:
         self._age, self._is_empty = (self._age + 1) % AGES, False
 
-    def lend_to(self, table: Table) -> None:
+    def lend_to(self, table: TranspositionTable) -> None:
         """The table is valid until this object is resized or dropped."""
         table.buckets = pointer_to(self._buckets)
         table.bucket_count, table.age = len(self._buckets), self._age

@@ -15,7 +15,7 @@ NODES_FACTOR_FOR_MATING = 10
 class Level(NamedTuple):
     elo: int
     nodes: int  # for a move
-    blur: int  # each position is misjudged by up to so many centipawns
+    noise: int  # each position is misjudged by up to so many centipawns
     carelessness: float  # the share of moves that are made without a look at the replies
 
     def is_careless_in(self, fen: str, seed: int) -> bool:
@@ -23,7 +23,7 @@ class Level(NamedTuple):
 
     def against_bare_king(self) -> "Level":
         """People learn the basic mates by rote, long before they could work them out."""
-        return self._replace(nodes=NODES_FACTOR_FOR_MATING * self.nodes, blur=0)
+        return self._replace(nodes=NODES_FACTOR_FOR_MATING * self.nodes, noise=0)
 
 
 # Their ratings are measured; docs/strength-levels.md says how.
@@ -50,6 +50,6 @@ def level_for(elo: int) -> Level:
     return Level(
         elo,
         round(low.nodes * (high.nodes / low.nodes) ** share),
-        round(low.blur + share * (high.blur - low.blur)),
+        round(low.noise + share * (high.noise - low.noise)),
         low.carelessness + share * (high.carelessness - low.carelessness),
     )

@@ -35,7 +35,7 @@ class Tablebases:
         """`folders` are separated as in the system's PATH. `problems` names those of no use."""
         self._tables = chess.syzygy.Tablebase()
         self.problems: list[str] = []
-        self.most_men = 0
+        self.most_pieces = 0
         for folder in filter(None, (part.strip(" ;") for part in folders.split(os.pathsep))):
             try:
                 files = [
@@ -46,12 +46,14 @@ class Tablebases:
                 continue
             if not files:
                 self.problems.append(f"{folder}: no Syzygy tables there")
-            self.most_men = max([self.most_men, *(len(file.stem) - len("v") for file in files)])
-        if self.problems and not self.most_men:
+            self.most_pieces = max(
+                [self.most_pieces, *(len(file.stem) - len("v") for file in files)]
+            )
+        if self.problems and not self.most_pieces:
             raise InputError("; ".join(self.problems))
 
     def covers(self, board: chess.Board) -> bool:
-        return chess.popcount(board.occupied) <= self.most_men and not board.castling_rights
+        return chess.popcount(board.occupied) <= self.most_pieces and not board.castling_rights
 
     def rank(self, root: Root, has_time: Callable[[], bool]) -> bool:
         """Fill in the root's ranks and outcomes. Was there time to finish?

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import chess
 
 from core.convert import earlier_keys, from_chess_move, position_of, to_chess_move
-from core.moves import path_of
+from core.moves import from_to
 from engine.clock import Budget, effort
 from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
 from engine.limits import Limits
@@ -31,7 +31,7 @@ DEPTH_FOR_FORCED_MOVE = 4  # enough for a score and a move to ponder on
 
 
 @dataclass
-class Thinking:
+class ThreadPool:
     workers: Sequence[Worker]
     root: Root
     limits: Limits
@@ -146,7 +146,7 @@ class Thinking:
         if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
             return 0
         worker = self.workers[0]
-        node_share = worker.root.nodes_by_path[path_of(best.moves[0])] / worker.nodes
+        node_share = worker.root.nodes_by_path[from_to(best.moves[0])] / worker.nodes
         moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)
         return self.budget.soft * effort(moves, scores, node_share)
 

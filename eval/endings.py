@@ -67,11 +67,11 @@ def is_textbook_ending(pos: Position) -> bool:
     """A bare king that is sure to be mated, or sure not to be. A network leaves these to terms."""
     if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
         return False
-    return can_mate_bare_king(pos) or scale_for(pos, side_with_men(pos)) <= NO_FORCED_MATE
+    return can_mate_bare_king(pos) or scale_for(pos, side_with_pieces(pos)) <= NO_FORCED_MATE
 
 
 @inline
-def side_with_men(pos: Position) -> Color:
+def side_with_pieces(pos: Position) -> Color:
     """Where the other has a bare king."""
     return WHITE if has_several(pos.colors[WHITE]) else BLACK
 
@@ -79,7 +79,7 @@ def side_with_men(pos: Position) -> Color:
 @inline
 def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
     """Mate needs the bare king shut in at the edge, and the other king near it."""
-    us = side_with_men(pos)
+    us = side_with_pieces(pos)
     hunter, prey = king_square(pos, us), king_square(pos, opponent(us))
     file, rank = file_of(prey), rank_of(prey)
     count(evaluator, us, terms.BARE_KING, 1)
@@ -100,7 +100,7 @@ def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
 
 @compiled
 def cage_of(pos: Position, prey: Square, us: Color) -> Bitboard:
-    """The squares that the bare king could walk to, if our men stood still."""
+    """The squares that the bare king could walk to, if our pieces stood still."""
     ours = pos.colors[us]
     walls = ours | attacked_by_pawns(us, pos.kinds[PAWN])
     while ours:

@@ -8,7 +8,7 @@ from eval.endings import can_mate_bare_king, count_mating_net, scale_for
 from eval.evaluator import (
     FULL_SCALE,
     Evaluator,
-    Pair,
+    PackedScore,
     count,
     endgame_of,
     middlegame_of,
@@ -38,7 +38,7 @@ def count_positional_terms(evaluator: Evaluator, pos: Position) -> None:
 
 
 @inline
-def score_for_white(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
+def score_for_white(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
     evaluator.total = tables
     if evaluator.knows_endings and can_mate_bare_king(pos):
         count_mating_net(evaluator, pos)
@@ -51,18 +51,18 @@ def score_for_white(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
 
 
 @inline
-def blend(pos: Position, total: Pair) -> int:
+def blend(pos: Position, total: PackedScore) -> int:
     return taper(middlegame_of(total), endgame_of(total), phase_of(pos))
 
 
 @compiled
-def score_in_play(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
+def score_in_play(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
     evaluator.is_recording = False  # seeing this, the compiler leaves the recording out
     return score_for_white(evaluator, pos, tables)
 
 
 @inline
-def evaluate(evaluator: Evaluator, pos: Position, tables: Pair) -> int:
+def evaluate(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
     """In centipawns for the side to move. `tables` is the position's `table_sum`."""
     has_more = evaluator.has_positional_terms
     score = score_in_play(evaluator, pos, tables) if has_more else blend(pos, tables)

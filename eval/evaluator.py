@@ -11,7 +11,7 @@ from core.zobrist import Key
 from eval.terms import WEIGHT_COUNT
 
 # A middlegame and an endgame value in one integer, so that one addition adds both.
-Pair = int
+PackedScore = int
 
 OPENING_PHASE = 24  # the phase falls to 0 as the pieces leave the board
 MAX_EVALUATION = 15_000  # in centipawns; well below any score that means a proven win
@@ -23,7 +23,7 @@ class PawnEntry(Record):
     """What follows from the pawns and kings alone. They move seldom, so it is kept."""
 
     key: Key
-    score: Pair
+    score: PackedScore
     passed: Bitboard
 
 
@@ -39,9 +39,9 @@ class Attacks(Record):
 class Evaluator(Record):
     has_positional_terms: bool  # any beyond material and tables
     knows_endings: bool
-    weights: Annotated[Array[Pair], WEIGHT_COUNT]
-    piece_values: Annotated[Array[Array[Pair]], PIECES, 64]  # material and square, for White
-    total: Pair
+    weights: Annotated[Array[PackedScore], WEIGHT_COUNT]
+    piece_values: Annotated[Array[Array[PackedScore]], PIECES, 64]  # material and square, for White
+    total: PackedScore
     attacks: Annotated[Array[Attacks], 2]
     pawn_cache: Annotated[Array[PawnEntry], PAWN_CACHE_SIZE]
     is_recording: bool
@@ -50,17 +50,17 @@ class Evaluator(Record):
 
 
 @inline
-def pair(middlegame: int, endgame: int) -> Pair:
+def pack_score(middlegame: int, endgame: int) -> PackedScore:
     return (endgame << 32) + middlegame
 
 
 @inline
-def endgame_of(both: Pair) -> int:
+def endgame_of(both: PackedScore) -> int:
     return (both + (1 << 31)) >> 32
 
 
 @inline
-def middlegame_of(both: Pair) -> int:
+def middlegame_of(both: PackedScore) -> int:
     return both - (endgame_of(both) << 32)
 
 

@@ -1,4 +1,4 @@
-"""Men that are attacked, and are likely to be lost or to have to move."""
+"""Pieces that are attacked, and are likely to be lost or to have to move."""
 
 from core.attacks import attacked_by_pawns
 from core.bitboards import (
@@ -29,18 +29,18 @@ from eval.evaluator import Evaluator, count, count_each
 def count_threats(evaluator: Evaluator, pos: Position, us: Color) -> None:
     them = opponent(us)
     ours, theirs = evaluator.attacks[us], evaluator.attacks[them]
-    men = pos.colors[them] & ~pos.kinds[KING]
-    officers = men & ~pos.kinds[PAWN]
+    victims = pos.colors[them] & ~pos.kinds[KING]
+    officers = victims & ~pos.kinds[PAWN]
     well_held = theirs.by_kind[PAWN] | theirs.twice & ~ours.twice
-    targets = officers | men & ~well_held
+    targets = officers | victims & ~well_held
 
     count_victims(evaluator, pos, us, terms.PAWN_THREAT, officers & ours.by_kind[PAWN])
     count_victims(evaluator, pos, us, terms.KNIGHT_THREAT, targets & ours.by_kind[KNIGHT])
     count_victims(evaluator, pos, us, terms.BISHOP_THREAT, targets & ours.by_kind[BISHOP])
-    rook_targets = men & (~well_held | pos.kinds[QUEEN])
+    rook_targets = victims & (~well_held | pos.kinds[QUEEN])
     count_victims(evaluator, pos, us, terms.ROOK_THREAT, rook_targets & ours.by_kind[ROOK])
 
-    hanging = men & ours.once & ~theirs.once
+    hanging = victims & ours.once & ~theirs.once
     count_each(evaluator, us, terms.HANGING, hanging & officers)
     count_each(evaluator, us, terms.HANGING_PAWN, hanging & ~officers)
     count_each(evaluator, us, terms.KING_THREAT, hanging & ours.by_kind[KING])

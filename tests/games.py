@@ -40,12 +40,14 @@ def mate_problems(test_data, moves):
 
 
 def random_ending(chance, ending):
-    """A position with the men of a table's name, such as KQvKR. The first side is to move."""
+    """A position with the pieces of a table's name, such as KQvKR. The first side is to move."""
     ours, theirs = ending.split("v")
-    men = [chess.Piece.from_symbol(symbol) for symbol in ours + theirs.lower()]
+    pieces = [chess.Piece.from_symbol(symbol) for symbol in ours + theirs.lower()]
     while True:
         board = chess.Board.empty()
-        board.set_piece_map(dict(zip(chance.sample(chess.SQUARES, len(men)), men, strict=True)))
+        board.set_piece_map(
+            dict(zip(chance.sample(chess.SQUARES, len(pieces)), pieces, strict=True))
+        )
         if board.is_valid() and not board.is_game_over():
             return board.mirror() if chance.random() < 0.5 else board
 

@@ -31,8 +31,8 @@ def parts_in(network):
     return {name: np.reshape(it, shapes[name]).astype(int) for name, it in network.parts().items()}
 
 
-def inputs(board, viewer):
-    seen = board.copy(stack=False) if viewer == chess.WHITE else board.mirror()
+def inputs(board, perspective):
+    seen = board.copy(stack=False) if perspective == chess.WHITE else board.mirror()
     if chess.square_file(seen.king(chess.WHITE)) >= 4:
         seen = seen.transform(chess.flip_horizontal)
     return [
@@ -41,14 +41,16 @@ def inputs(board, viewer):
     ]
 
 
-def hidden_sums(parts, board, viewer):
-    return parts["hidden_bias"] + parts["hidden"][inputs(board, viewer)].sum(axis=0)
+def hidden_sums(parts, board, perspective):
+    return parts["hidden_bias"] + parts["hidden"][inputs(board, perspective)].sum(axis=0)
 
 
 def output_sum(parts, board, one):
-    views = np.array([hidden_sums(parts, board, side) for side in (board.turn, not board.turn)])
+    accumulator = np.array(
+        [hidden_sums(parts, board, side) for side in (board.turn, not board.turn)]
+    )
     bucket = (len(board.piece_map()) - 1) // 4
-    squares = views.clip(0, one) ** 2
+    squares = accumulator.clip(0, one) ** 2
     return (squares * parts["output"][bucket]).sum() + one * parts["output_bias"][bucket]
 
 

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 Move = TypeVar("Move")
 
 
-class Game(Protocol[Move]):
+class TwoPlayerGame(Protocol[Move]):
     """A game at some point in its course."""
 
     def moves(self) -> Sequence[Move]:
@@ -26,7 +26,7 @@ class Game(Protocol[Move]):
         """For MAX: the result if the game is over, and otherwise a guess."""
 
 
-class Outcome(NamedTuple, Generic[Move]):
+class Verdict(NamedTuple, Generic[Move]):
     value: float
     line: tuple[Move, ...]  # the play that leads to it
 
@@ -35,11 +35,11 @@ class Outcome(NamedTuple, Generic[Move]):
 Watcher = Callable[[float, float, float], None]
 
 
-def minimax(game: Game[Move], depth: int, watch: Watcher | None = None) -> Outcome[Move]:
+def minimax(game: TwoPlayerGame[Move], depth: int, watch: Watcher | None = None) -> Verdict[Move]:
     """Try every move, and take the one that is best for the player whose turn it is."""
     moves = game.moves() if depth > 0 else ()
     if not moves:
-        return Outcome(game.value(), ())
+        return Verdict(game.value(), ())
     outcomes = []
     for move in moves:
         game.play(move)
@@ -47,18 +47,18 @@ def minimax(game: Game[Move], depth: int, watch: Watcher | None = None) -> Outco
         if watch:
             watch(reply.value, -math.inf, math.inf)
         game.undo()
-        outcomes.append(Outcome(reply.value, (move, *reply.line)))
+        outcomes.append(Verdict(reply.value, (move, *reply.line)))
     choose = max if game.is_max_to_move() else min
     return choose(outcomes, key=lambda outcome: outcome.value)
 
 
 def alpha_beta(
-    game: Game[Move],
+    game: TwoPlayerGame[Move],
     depth: int,
     alpha: float = -math.inf,
     beta: float = math.inf,
     watch: Watcher | None = None,
-) -> Outcome[Move]:
+) -> Verdict[Move]:
     """Minimax's answer, without the moves that cannot change it.
 
     By choosing otherwise further up, MAX can be sure of `alpha` and MIN of `beta`. Once the two
@@ -67,7 +67,7 @@ def alpha_beta(
     """
     moves = game.moves() if depth > 0 else ()
     if not moves:
-        return Outcome(game.value(), ())
+        return Verdict(game.value(), ())
     is_max, outcomes = game.is_max_to_move(), []
     for move in moves:
         game.play(move)
@@ -75,7 +75,7 @@ def alpha_beta(
         if watch:
             watch(reply.value, alpha, beta)
         game.undo()
-        outcomes.append(Outcome(reply.value, (move, *reply.line)))
+        outcomes.append(Verdict(reply.value, (move, *reply.line)))
         if is_max:
             alpha = max(alpha, reply.value)
         else:

@@ -10,7 +10,7 @@ from engine.clock import Budget
 from engine.kernel import KERNEL
 from engine.limits import Limits
 from engine.reference.chess_game import ChessGame
-from engine.reference.minimax import Outcome, alpha_beta
+from engine.reference.minimax import Verdict, alpha_beta
 from engine.reports import Report
 from engine.root import Root
 from engine.search.scores import DRAW
@@ -57,7 +57,7 @@ def stand_in(
         return signals.time_left(limits, Budget(hard=wait)) <= 0
 
     game = HurriedGame(root, parameters, must_stop)
-    found: Outcome[chess.Move] = Outcome(DRAW, ())
+    found: Verdict[chess.Move] = Verdict(DRAW, ())
     reached = 0
     with contextlib.suppress(OutOfTimeError):
         for depth in DEPTHS:

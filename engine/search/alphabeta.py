@@ -1,8 +1,8 @@
 """The main search: alpha-beta in negamax form, where each side's score is minus the other's."""
 
-from core.exchange import gains_at_least
+from core.exchange import see_at_least
 from core.jit.functions import compiled, exported, inline
-from core.moves import NO_MOVE, Move, add_move, has_move, path_of
+from core.moves import NO_MOVE, Move, add_move, from_to, has_move
 from engine.search.endings import (
     entry_settles,
     horizon_score,
@@ -58,7 +58,7 @@ from engine.search.worker import Worker, extend_pv, play, play_null_move, should
 @exported
 def search_root(worker: Worker, depth: int, alpha: Score, beta: Score) -> Score:
     """Search `worker.root.moves`. The root's `pv` stays empty unless a move beats alpha."""
-    worker.path[0].pv_length = 0
+    worker.stack[0].pv_length = 0
     worker.root.depth = depth
     return search(worker, 0, depth, alpha, beta, False)
 
@@ -72,7 +72,7 @@ def search(
     A score between alpha and beta is exact, and the node's `pv` leads to the position that has
     it. Otherwise it is a bound: the true score is at least as far outside the window.
     """
-    node, is_root = worker.path[ply], ply == 0
+    node, is_root = worker.stack[ply], ply == 0
     reduced_by, node.reduction = node.reduction, 0
     is_pv = is_root or beta - alpha > 1  # other nodes only ask: is the score below beta or not?
 
@@ -155,12 +155,12 @@ def search(
         # 7. Keep the best. At beta the opponent has a better choice earlier: the rest is moot.
         best_score = max(best_score, score)
         if is_root:
-            worker.root.nodes_by_path[path_of(move)] += worker.nodes - nodes_before
+            worker.root.nodes_by_path[from_to(move)] += worker.nodes - nodes_before
             worker.root.score = best_score
         if score > to_beat:
             best_move = move
             if is_pv:
-                extend_pv(node, move, worker.path[ply + 1])
+                extend_pv(node, move, worker.stack[ply + 1])
             if score >= beta:
                 learn_from_cutoff(worker, node, move, depth)
                 break
@@ -182,10 +182,10 @@ def search(
 @inline
 def size_up(worker: Worker, ply: int, entry: Entry, is_pv: bool) -> None:
     """Note what the rules for pruning and reducing go by."""
-    node = worker.path[ply]
+    node = worker.stack[ply]
     set_static_score(worker, ply, entry)
     node.is_improving = is_improving(worker, ply)
-    worker.path[ply + 1].killer, worker.path[ply + 2].cutoffs = NO_MOVE, 0
+    worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoffs = NO_MOVE, 0
     if node.excluded == NO_MOVE:  # otherwise this is a side search, of a node that is under way
         node.was_pv = is_pv or entry_was_pv(entry)
         learn_from_static_score(worker, ply)
@@ -194,7 +194,7 @@ def size_up(worker: Worker, ply: int, entry: Entry, is_pv: bool) -> None:
 @inline
 def score_when_reduced(worker: Worker, ply: int, depth: int, reduction: int, alpha: Score) -> Score:
     """Of the move just played. Its node is told, as it may take some of the reduction back."""
-    worker.path[ply + 1].reduction = reduction
+    worker.stack[ply + 1].reduction = reduction
     return -search(worker, ply + 1, depth - reduction, -alpha - 1, -alpha, True)
 
 
@@ -203,7 +203,7 @@ def score_at_a_glance(
     worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, expects_cutoff: bool
 ) -> Score:
     """A bound that is clear without trying the node's moves, or NO_SCORE."""
-    node = worker.path[ply]
+    node = worker.stack[ply]
     lead = best_estimate(node, entry, ply) - beta
     if is_far_above_beta(worker, node, depth, lead):
         return beta + lead // 2
@@ -242,13 +242,13 @@ def score_of_winning_capture(
     worker: Worker, ply: int, depth: int, bar: Score, entry: Entry, expects_cutoff: bool
 ) -> Score:
     """A capture that is well above beta in a shallow search would be above it in a deep one."""
-    node, reduced = worker.path[ply], depth - PROBCUT_REDUCTION
+    node, reduced = worker.stack[ply], depth - PROBCUT_REDUCTION
     start_picking(node, entry_move(entry), False)
     while True:
         move = next_move(worker, node)
         if move == NO_MOVE or worker.has_stopped:
             return NO_SCORE
-        if not gains_at_least(node.pos, move, bar - node.static_score):
+        if not see_at_least(node.pos, move, bar - node.static_score):
             continue
         play(worker, ply, move)
         score = -quiesce(worker, ply + 1, -bar, 1 - bar, False)
@@ -265,4 +265,4 @@ def first_root_move(worker: Worker) -> Move:
     """The best of the last iteration, or what the search for an earlier move expected."""
     if worker.root.first_move != NO_MOVE:
         return worker.root.first_move
-    return entry_move(probe(worker.table, worker.path[0].pos.key))
+    return entry_move(probe(worker.table, worker.stack[0].pos.key))

@@ -27,7 +27,7 @@ NEAR_FIFTY_MOVES = 90
 @inline
 def score_by_rule(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
     """NO_SCORE if the node has to be searched. Not for the root, which must yield a move."""
-    node = worker.path[ply]
+    node = worker.stack[ply]
     if is_repetition(worker, ply) or has_insufficient_material(node.pos):
         return DRAW
     if node.pos.halfmove_clock >= FIFTY_MOVES:  # a mate on the last move still counts
@@ -49,7 +49,7 @@ def is_repetition(worker: Worker, ply: int) -> bool:
     """
     now = worker.game_plies + ply
     occurred_in_game = False
-    for plies_back in range(4, worker.path[ply].reversible_plies + 1, 2):
+    for plies_back in range(4, worker.stack[ply].reversible_plies + 1, 2):
         if worker.keys[now - plies_back] == worker.keys[now]:
             if plies_back < ply or occurred_in_game:
                 return True
@@ -71,7 +71,7 @@ def score_without_moves(node: Node, ply: int) -> Score:
 @compiled
 def horizon_score(worker: Worker, ply: int) -> Score:
     """What plain minimax takes a leaf to be worth."""
-    node = worker.path[ply]
+    node = worker.stack[ply]
     return evaluation_at(worker, ply) if has_moves(node) else score_without_moves(node, ply)
 
 
@@ -86,7 +86,7 @@ def entry_settles(worker: Worker, ply: int, entry: Entry, depth: int, beta: Scor
         return False
     needed = LOWER_BOUND if entry_score(entry, ply) >= beta else UPPER_BOUND
     return (
-        entry_bound(entry) & needed != 0 and worker.path[ply].pos.halfmove_clock < NEAR_FIFTY_MOVES
+        entry_bound(entry) & needed != 0 and worker.stack[ply].pos.halfmove_clock < NEAR_FIFTY_MOVES
     )
 
 
@@ -100,7 +100,7 @@ def knows_long_mate(
     put off the mate for ever. A PV is cut short only if it is too shallow for that mate, and
     not before the reply, which might repeat a position of the game.
     """
-    score, node = entry_score(entry, ply), worker.path[ply]
+    score, node = entry_score(entry, ply), worker.stack[ply]
     if not (is_decisive(score) and worker.is_selective and can_mate_bare_king(node.pos)):
         return False
     plies = MATE - abs(score) - ply

@@ -8,22 +8,22 @@ from engine.search.scores import Score
 from engine.search.worker import Worker
 from eval.endings import is_textbook_ending
 from eval.evaluate import evaluate
-from eval.network.inference import network_score, update_views
+from eval.network.inference import network_score, update_accumulator
 
 
 @inline
 def evaluation_at(worker: Worker, ply: int) -> Score:
-    node = worker.path[ply]
+    node = worker.stack[ply]
     if worker.has_network and not is_textbook_ending(node.pos):
         return network_evaluation_at(worker, ply)
     score = evaluate(worker.evaluator, node.pos, node.tables)
-    return score + misjudgement(worker, node.pos) if worker.blur else score
+    return score + evaluation_noise(worker, node.pos) if worker.noise else score
 
 
 @inline
-def misjudgement(worker: Worker, pos: Position) -> Score:
+def evaluation_noise(worker: Worker, pos: Position) -> Score:
     """The same whenever the position comes up."""
-    return scaled(multiply_low(pos.key, worker.blur_seed), 2 * worker.blur + 1) - worker.blur
+    return scaled(multiply_low(pos.key, worker.noise_seed), 2 * worker.noise + 1) - worker.noise
 
 
 @inline
@@ -34,12 +34,17 @@ def scaled(key: Key, count: int) -> int:
 
 @compiled
 def network_evaluation_at(worker: Worker, ply: int) -> Score:
-    """Many nodes are never evaluated, so the views catch up with the path only now."""
-    weights, path, views = worker.network[0], worker.path, worker.views
-    for later in range(worker.plies_with_views, ply + 1):
-        before, after = path[later - 1], path[later]
-        update_views(
-            weights, before.pos, after.last_move, after.pos, views[later - 1], views[later]
+    """Many nodes are never evaluated, so the accumulators catch up with the stack only now."""
+    weights, stack, accumulators = worker.network[0], worker.stack, worker.accumulators
+    for later in range(worker.accumulated_plies, ply + 1):
+        before, after = stack[later - 1], stack[later]
+        update_accumulator(
+            weights,
+            before.pos,
+            after.last_move,
+            after.pos,
+            accumulators[later - 1],
+            accumulators[later],
         )
-    worker.plies_with_views = ply + 1
-    return network_score(weights, path[ply].pos, views[ply])
+    worker.accumulated_plies = ply + 1
+    return network_score(weights, stack[ply].pos, accumulators[ply])

@@ -2,7 +2,7 @@
 
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide
-from core.moves import NO_MOVE, Move, path_of
+from core.moves import NO_MOVE, Move, from_to
 from core.position import Position, captured_kind, is_noisy
 from engine.search.dangers import danger_of
 from engine.search.scores import NO_SCORE
@@ -17,7 +17,7 @@ def quiet_history(worker: Worker, node: Node, move: Move) -> int:
     """How the move has done anywhere, as an answer to the last move, and after our own last."""
     history, arrival = worker.history, arrival_of(node.pos, move)
     return (
-        history.quiet[node.pos.side][path_of(move)][danger_of(node, move)]
+        history.quiet[node.pos.side][from_to(move)][danger_of(node, move)]
         + history.follow_up[node.last_arrival][arrival]
         + history.follow_up[node.arrival_before][arrival]
     )
@@ -48,7 +48,7 @@ def reward(worker: Worker, node: Node, move: Move, bonus: int) -> None:
 
 @inline
 def reward_anywhere(worker: Worker, node: Node, move: Move, bonus: int) -> None:
-    by_danger, danger = worker.history.quiet[node.pos.side][path_of(move)], danger_of(node, move)
+    by_danger, danger = worker.history.quiet[node.pos.side][from_to(move)], danger_of(node, move)
     by_danger[danger] = nudged(by_danger[danger], bonus)
 
 
@@ -59,15 +59,15 @@ def bonus_for(worker: Worker, depth: int) -> int:
 
 @inline
 def follows_quiet_move(worker: Worker, ply: int) -> bool:
-    move = worker.path[ply].last_move
-    return ply > 0 and move != NO_MOVE and not is_noisy(worker.path[ply - 1].pos, move)
+    move = worker.stack[ply].last_move
+    return ply > 0 and move != NO_MOVE and not is_noisy(worker.stack[ply - 1].pos, move)
 
 
 @inline
 def learn_from_static_score(worker: Worker, ply: int) -> None:
     """A quiet move that raises the evaluation is worth trying early."""
     if follows_quiet_move(worker, ply):
-        parent, node = worker.path[ply - 1], worker.path[ply]
+        parent, node = worker.stack[ply - 1], worker.stack[ply]
         if parent.static_score != NO_SCORE and node.static_score != NO_SCORE:
             gain = worker.tunables.tempi - node.static_score - parent.static_score
             bonus = (
@@ -81,7 +81,7 @@ def learn_from_failure(worker: Worker, ply: int, depth: int) -> None:
     """No move has reached alpha, so the move that led here is a good one."""
     if follows_quiet_move(worker, ply):
         bonus = bonus_for(worker, depth) * worker.tunables.history_share_for_failure // 100
-        reward(worker, worker.path[ply - 1], worker.path[ply].last_move, bonus)
+        reward(worker, worker.stack[ply - 1], worker.stack[ply].last_move, bonus)
 
 
 @compiled

@@ -5,7 +5,7 @@ Most nodes are refuted before that is needed for the quiet moves.
 """
 
 from core.bitboards import QUEEN, contains
-from core.exchange import exchange_value, gains_at_least
+from core.exchange import exchange_value, see_at_least
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import LANES, largest_in_lanes
 from core.legality import is_legal
@@ -112,7 +112,7 @@ def list_safe_checks(node: Node) -> None:
     find_checking_squares(node)
     for index in range(picker.list.count):
         move = picker.list.moves[index]
-        if seems_to_check(node, move) and gains_at_least(node.pos, move, 0):
+        if seems_to_check(node, move) and see_at_least(node.pos, move, 0):
             add_move(picker.last_resorts, move)
 
 
@@ -135,7 +135,7 @@ def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
 @inline
 def is_good_noisy(pos: Position, move: Move) -> bool:
     is_underpromotion = is_promotion(move) and promoted_kind(move) != QUEEN
-    return not is_underpromotion and gains_at_least(pos, move, 0)
+    return not is_underpromotion and see_at_least(pos, move, 0)
 
 
 @inline

@@ -3,7 +3,7 @@
 Each rule is a bet that is usually right. None of them can make a mate appear that is not there.
 """
 
-from core.exchange import gains_at_least
+from core.exchange import see_at_least
 from core.jit.functions import inline
 from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move
@@ -50,7 +50,7 @@ def is_far_below_beta(worker: Worker, depth: int, lead: Score) -> bool:
 @inline
 def can_try_null_move(worker: Worker, ply: int, depth: int, lead: Score) -> bool:
     """Passing is a fair test only when we stand well and zugzwang is unlikely."""
-    node, stands_well = worker.path[ply], depth >= 3 and lead >= 0
+    node, stands_well = worker.stack[ply], depth >= 3 and lead >= 0
     may_pass = node.last_move != NO_MOVE and ply >= worker.first_ply_to_pass
     return stands_well and may_pass and has_pieces(node.pos, node.pos.side)
 
@@ -99,7 +99,7 @@ def is_not_worth_trying(
     is_check = seems_to_check(node, move)
     if is_check or is_noisy(node.pos, move):  # only a sacrifice that is large for the depth
         margin = tunables.check_loss_margin if is_check else tunables.noisy_loss_margin
-        return depth <= SHALLOW and not gains_at_least(node.pos, move, -margin * depth)
+        return depth <= SHALLOW and not see_at_least(node.pos, move, -margin * depth)
 
     # Late move pruning: near the horizon, a good quiet move would have been among the first.
     if move_number >= (tunables.late_move_count + depth * depth) >> (not node.is_improving):
@@ -116,7 +116,7 @@ def is_not_worth_trying(
     if depth <= VERY_SHALLOW and has_failed_often:
         return True
     loss = tunables.quiet_loss_margin * reduced * reduced
-    return danger_of(node, move) != 0 and not gains_at_least(node.pos, move, -loss)
+    return danger_of(node, move) != 0 and not see_at_least(node.pos, move, -loss)
 
 
 @inline
@@ -124,4 +124,4 @@ def is_futile_capture(worker: Worker, node: Node, move: Move, alpha: Score) -> b
     """In quiescence, an even trade is no help to a side that is well behind."""
     is_behind = node.static_score + worker.tunables.quiescence_margin <= alpha
     may_skip = worker.is_selective and not in_check(node.pos) and is_noisy(node.pos, move)
-    return is_behind and may_skip and not gains_at_least(node.pos, move, 1)
+    return is_behind and may_skip and not see_at_least(node.pos, move, 1)

@@ -25,7 +25,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
 
     Where a whole search hangs on this one, it `tries_checks` too, or it would miss mates in one.
     """
-    node, is_pv = worker.path[ply], beta - alpha > 1
+    node, is_pv = worker.stack[ply], beta - alpha > 1
     if should_stop(worker):
         return DRAW
     score = score_by_rule(worker, ply, alpha, beta)
@@ -68,7 +68,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
             if score > alpha:
                 best_move = move
                 if is_pv:
-                    extend_pv(node, move, worker.path[ply + 1])
+                    extend_pv(node, move, worker.stack[ply + 1])
                 if score >= beta:
                     break
         if worker.is_selective and not is_mated(best_score):

@@ -43,7 +43,7 @@ def late_move_reduction(
     worker: Worker, ply: int, depth: int, move_number: int, is_pv: bool, expects_cutoff: bool
 ) -> int:
     """For the move just played. With good ordering, a late move is seldom the best."""
-    node, child, tunables = worker.path[ply], worker.path[ply + 1], worker.tunables
+    node, child, tunables = worker.stack[ply], worker.stack[ply + 1], worker.tunables
     if not worker.is_selective or depth < 3 or move_number <= 1 + (ply == 0):
         return 0
     move, reduction = child.last_move, usual_reduction(worker, depth, move_number)
@@ -68,7 +68,7 @@ def late_move_reduction(
 @inline
 def depth_in_hindsight(worker: Worker, ply: int, depth: int, reduced_by: int) -> int:
     """The move that led here was reduced before its static score was known."""
-    node, parent = worker.path[ply], worker.path[ply - 1]
+    node, parent = worker.stack[ply], worker.stack[ply - 1]
     if node.static_score == NO_SCORE or parent.static_score == NO_SCORE:
         return depth
     movers_loss = node.static_score + parent.static_score  # each counts on having the move
@@ -94,7 +94,7 @@ def may_be_singular(worker: Worker, ply: int, entry: Entry, depth: int) -> bool:
         return False
     is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 3
     is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
-    is_first_visit = worker.path[ply].excluded == NO_MOVE
+    is_first_visit = worker.stack[ply].excluded == NO_MOVE
     return is_trusted and is_usable and is_first_visit and 0 < ply < 2 * worker.root.depth
 
 

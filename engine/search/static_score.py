@@ -36,7 +36,7 @@ def slot_of(node: Node, feature: int) -> int:
 
 @inline
 def set_static_score(worker: Worker, ply: int, entry: Entry) -> None:
-    node = worker.path[ply]
+    node = worker.stack[ply]
     pos = node.pos
     if in_check(pos):
         node.raw_score = node.static_score = NO_SCORE
@@ -58,8 +58,8 @@ def set_static_score(worker: Worker, ply: int, entry: Entry) -> None:
 @inline
 def is_improving(worker: Worker, ply: int) -> bool:
     """A side whose lot is getting better is likelier to find a good move here."""
-    now = worker.path[ply].static_score
-    before = worker.path[ply - 2].static_score if ply >= 2 else NO_SCORE
+    now = worker.stack[ply].static_score
+    before = worker.stack[ply - 2].static_score if ply >= 2 else NO_SCORE
     return now != NO_SCORE and (before == NO_SCORE or now > before)
 
 

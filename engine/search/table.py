@@ -33,7 +33,7 @@ class Bucket(Record):
     checks: Annotated[Array[UInt32], SLOTS, SHARED]
 
 
-class Table(Record):
+class TranspositionTable(Record):
     buckets: Pointer[Bucket]
     bucket_count: int
     age: int  # of the present search
@@ -72,7 +72,7 @@ def entry_bound(entry: Entry) -> int:
 
 
 @inline
-def searches_ago(table: Table, entry: Entry) -> int:
+def searches_ago(table: TranspositionTable, entry: Entry) -> int:
     return (table.age - (entry >> 58)) % AGES
 
 
@@ -91,22 +91,22 @@ def new_entry(move: Move, score: Score, static: Score, depth: int, bound: int, p
 
 
 @inline
-def bucket_for(table: Table, key: Key) -> Bucket:
+def bucket_for(table: TranspositionTable, key: Key) -> Bucket:
     return table.buckets[multiply_high(key, table.bucket_count)]
 
 
 @inline
-def check_word(table: Table, key: Key, entry: Entry) -> int:
+def check_word(table: TranspositionTable, key: Key, entry: Entry) -> int:
     return (key ^ table.salt ^ entry ^ entry >> 32) & 0xFFFF_FFFF
 
 
 @inline
-def prefetch_entry(table: Table, key: Key) -> None:
+def prefetch_entry(table: TranspositionTable, key: Key) -> None:
     prefetch(bucket_for(table, key))
 
 
 @exported
-def probe(table: Table, key: Key) -> Entry:
+def probe(table: TranspositionTable, key: Key) -> Entry:
     bucket = bucket_for(table, key)
     found = NO_ENTRY
     for slot in range(SLOTS):
@@ -117,7 +117,7 @@ def probe(table: Table, key: Key) -> Entry:
 
 
 @exported
-def store(table: Table, key: Key, entry: Entry) -> None:
+def store(table: TranspositionTable, key: Key, entry: Entry) -> None:
     """Take the position's own slot, or else the one whose loss matters least."""
     bucket = bucket_for(table, key)
     victim, least_worth = 0, 1 << 16
@@ -140,13 +140,13 @@ def store(table: Table, key: Key, entry: Entry) -> None:
 
 
 @inline
-def is_worth_more(table: Table, old: Entry, new: Entry) -> bool:
+def is_worth_more(table: TranspositionTable, old: Entry, new: Entry) -> bool:
     is_much_deeper = entry_depth(old) >= entry_depth(new) + 4
     return is_much_deeper and entry_bound(new) != EXACT and searches_ago(table, old) == 0
 
 
 @exported
-def permille_full(table: Table) -> int:
+def permille_full(table: TranspositionTable) -> int:
     """How much of the table the present search has written, from a sample."""
     used = 0
     for index in range(BUCKETS_SAMPLED):

@@ -12,10 +12,10 @@ from core.moves import MAX_MOVES, NO_MOVE, Move, MoveList, target_of
 from core.position import Position, moved_piece
 from core.zobrist import Key
 from engine.search.scores import MAX_PLY, Score
-from engine.search.table import Table, prefetch_entry
+from engine.search.table import TranspositionTable, prefetch_entry
 from engine.search.tunables import Tunables
-from eval.evaluator import Evaluator, Pair
-from eval.network.inference import Views, Weights
+from eval.evaluator import Evaluator, PackedScore
+from eval.network.inference import Accumulator, Weights
 from eval.tables import table_change
 
 Arrival = int  # a piece and the square that it moves to, as one number
@@ -42,7 +42,7 @@ class Node(Record):
     """A position on the path from the root."""
 
     pos: Position
-    tables: Pair  # its material and piece-square sum
+    tables: PackedScore  # its material and piece-square sum
     raw_score: Score  # the evaluation; NO_SCORE in check
     static_score: Score  # the same, corrected
     is_improving: bool  # it is better than a move ago
@@ -73,7 +73,7 @@ class History(Record):
     corrections: Annotated[Array[Array[Array[Int16]]], FEATURES, 2, CORRECTIONS]
 
 
-class Root(Record):
+class RootState(Record):
     moves: MoveList  # those that may be played
     first_move: Move  # is tried first
     score: Score  # of the node's `pv`, if that is not empty
@@ -84,27 +84,27 @@ class Root(Record):
 
 
 class Worker(Record):
-    views: Annotated[Array[Views], MAX_PLY + 1]  # the network's, by ply; first, to be aligned
-    plies_with_views: int  # from the root on; the later ones are out of date
+    accumulators: Annotated[Array[Accumulator], MAX_PLY + 1]  # by ply; first, to be aligned
+    accumulated_plies: int  # from the root on; the later ones are out of date
     has_network: bool
     network: Pointer[Weights]
     must_stop: Annotated[bool, SHARED]  # set by another thread
     has_stopped: bool  # from then on, scores mean nothing
     is_selective: bool  # if not, every move is searched to the full depth
     has_quiescence: bool  # if not, the static score stands at the horizon
-    blur: Score  # the largest error that is put into an evaluation; see `engine.strength`
-    blur_seed: Key
+    noise: Score  # the largest error that is put into an evaluation; see `engine.strength`
+    noise_seed: Key
     nodes: int
     node_limit: int
     nodes_assured: int  # no stop comes before this many
     deepest_ply: int
     first_ply_to_pass: int  # above 0 while a null move is being verified
     game_plies: int  # the number of `keys` before the root's
-    table: Table
+    table: TranspositionTable
     tunables: Tunables
-    root: Root
+    root: RootState
     keys: Annotated[Array[Key], PLIES_THAT_CAN_REPEAT + MAX_PLY + 1]
-    path: Annotated[Array[Node], MAX_PLY + 2]  # by ply
+    stack: Annotated[Array[Node], MAX_PLY + 2]  # by ply
     history: History
     evaluator: Evaluator
 
@@ -117,7 +117,7 @@ def arrival_of(pos: Position, move: Move) -> Arrival:
 @compiled
 def play(worker: Worker, ply: int, move: Move) -> None:
     """Set up the node at the next ply."""
-    node, child = worker.path[ply], worker.path[ply + 1]
+    node, child = worker.stack[ply], worker.stack[ply + 1]
     prefetch_entry(worker.table, likely_key_after(node.pos, move))
     child.tables = node.tables + table_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)
@@ -127,7 +127,7 @@ def play(worker: Worker, ply: int, move: Move) -> None:
 
 @inline
 def play_null_move(worker: Worker, ply: int) -> None:
-    node, child = worker.path[ply], worker.path[ply + 1]
+    node, child = worker.stack[ply], worker.stack[ply + 1]
     pass_turn(node.pos, child.pos)
     prefetch_entry(worker.table, child.pos.key)
     child.tables = node.tables
@@ -137,12 +137,12 @@ def play_null_move(worker: Worker, ply: int) -> None:
 
 @inline
 def arrive(worker: Worker, ply: int, move: Move, arrival: Arrival) -> None:
-    node = worker.path[ply]
+    node = worker.stack[ply]
     node.last_move, node.last_arrival = move, arrival
-    node.arrival_before = worker.path[ply - 1].last_arrival
+    node.arrival_before = worker.stack[ply - 1].last_arrival
     node.pv_length = 0
     worker.keys[worker.game_plies + ply] = node.pos.key
-    worker.plies_with_views = min(worker.plies_with_views, ply)
+    worker.accumulated_plies = min(worker.accumulated_plies, ply)
     worker.nodes += 1
     worker.deepest_ply = max(worker.deepest_ply, ply)
 

@@ -11,12 +11,13 @@ from engine.kernel import KERNEL
 from engine.reports import Report
 from engine.signals import Signals
 from engine.uci.dialogue import Dialogue
-from engine.uci.game import Game
+from engine.uci.game import HostGame
 from engine.uci.go import Go
 from engine.uci.info import bestmove_line, info_lines
 from engine.uci.options import whole_number
 from engine.uci.settings import Settings
-from eval.breakdown import Evaluation
+from eval.breakdown import break_down
+from eval.scorer import Scorer
 
 
 class Commands:
@@ -26,7 +27,7 @@ class Commands:
         self._dialogue = dialogue
         self._engine = Engine()
         self._settings = Settings(self._engine, dialogue)
-        self._game = Game()
+        self._game = HostGame()
         self._is_debugging = False
 
     def prepare(self) -> None:
@@ -82,7 +83,7 @@ class Commands:
         board = self._board()
         if not (KERNEL.is_loaded or is_compiled_in_time(signals)):
             return ""
-        *rows, total = Evaluation(self._engine.model).breakdown(board).lines()
+        *rows, total = break_down(Scorer(self._engine.model), board).lines()
         self._dialogue.send(*rows)
         return total
 

@@ -6,7 +6,7 @@ from core.errors import InputError
 from core.fen import board_from_fen, legal_move
 
 
-class Game:
+class HostGame:
     """A host repeats the whole game before each move. Only the new moves are played."""
 
     def __init__(self) -> None:

@@ -130,6 +130,6 @@ def _check_body(network: Network, checksum: Any) -> None:
 
 
 def _is_small(numbers: "array[int]") -> bool:
-    """Then a bias and the weights of 32 men fit in 16 bits. The upper bytes tell it quickly."""
+    """Then a bias and the weights of 32 pieces fit in 16 bits. The upper bytes tell it quickly."""
     upper_bytes = numbers.tobytes()[sys.byteorder == "little" :: 2]
     return not upper_bytes.translate(None, bytes([0xFD, 0xFE, 0xFF, 0, 1, 2]))

@@ -2,11 +2,11 @@
 
 INPUTS = 2 * 6 * 64  # ours or theirs, the kind of piece, and its square
 WIDTH_STEP, MAX_WIDTH = 64, 1536  # of the hidden layer
-BUCKETS, MEN_IN_BUCKET = 8, 4  # the number of men on the board chooses one of several outputs
+BUCKETS, PIECES_IN_BUCKET = 8, 4  # the number of pieces on the board chooses one of several outputs
 
 # Weights are stored as whole numbers, in these fractions of 1.
-HIDDEN_ONE, OUTPUT_ONE = 255, 64
-MAX_OUTPUT_WEIGHT = 127  # times HIDDEN_ONE, it still fits in 16 bits
+QA, QB = 255, 64
+MAX_OUTPUT_WEIGHT = 127  # times QA, it still fits in 16 bits
 
 # A network learns the log-odds of scoring. One factor for all keeps their scores on one scale,
 # so that they can share the search's margins.

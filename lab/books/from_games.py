@@ -14,7 +14,7 @@ STANDARD_NAMES = ("", "standard", "chess", "normal", "from position")
 CHESS960_NAMES = ("chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random")
 
 
-class Tally:
+class MoveTally:
     """Its size grows with the number of different moves, not with the number of games."""
 
     def __init__(self, plies: int) -> None:

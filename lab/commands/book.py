@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from lab.books.from_games import Tally
+from lab.books.from_games import MoveTally
 from lab.books.polyglot import book_bytes
 from lab.files import read_lines, replace_file
 from lab.outputs import Force, require_writable
@@ -28,7 +28,7 @@ def run(
         if not file.exists():  # before the others have been read for an hour
             raise InputError(f"{file}: no such file")
 
-    tally, skipped, first_fault = Tally(plies), 0, f"{files[0]}: no games"
+    tally, skipped, first_fault = MoveTally(plies), 0, f"{files[0]}: no games"
     with Progress("games") as progress:
         try:
             for file in files:

@@ -12,16 +12,16 @@ from eval.choice import load_model
 from lab.compiling import load_kernel
 from lab.data.generation import claimed, generate, sound_count
 from lab.data.kernel import DATA_KERNEL
-from lab.data.players import Casting
+from lab.data.players import PlayerSpec
 from lab.data.position_file import Header
 from lab.jobs.start import start_workers
 from lab.match import arguments
 from lab.resuming import option_settings, weights_checksum
-from lab.uci.client import Engine
-from lab.uci.limits import Limits
+from lab.uci.client import EngineClient
+from lab.uci.limits import GoLimits
 from lab.uci.spec import EngineSpec, parse_engine
 
-DEFAULT_LIMITS = Limits(nodes=5000)
+DEFAULT_LIMITS = GoLimits(nodes=5000)
 
 
 def run(
@@ -69,15 +69,15 @@ def run(
         raise InputError("--lines needs --engine")
     if skip and not lines:
         raise InputError("--skip needs --lines")
-    limits = Limits(nodes=nodes, depth=depth)
+    limits = GoLimits(nodes=nodes, depth=depth)
     if engine is None:
-        casting, header = _self_play(evaluation or CLASSICAL, limits, timeout)
+        player_spec, header = _self_play(evaluation or CLASSICAL, limits, timeout)
     else:
-        casting, header = _engine_play(parse_engine(engine), limits, timeout)
+        player_spec, header = _engine_play(parse_engine(engine), limits, timeout)
     if lines:
-        casting, header = _by_lines(casting, header, lines, skip)
+        player_spec, header = _by_lines(player_spec, header, lines, skip)
     header = replace(header, settings=header.settings | {"--seed": str(seed)})
-    files = casting.source.files.values() if isinstance(casting.source, EngineSpec) else ()
+    files = player_spec.source.files.values() if isinstance(player_spec.source, EngineSpec) else ()
     with claimed(out, header):
         try:
             if sound_count(out) < positions:
@@ -86,7 +86,7 @@ def run(
                     if engine is None or lines:
                         load_kernel()
                 with start_workers(concurrency, scheduler, files) as workers:
-                    generate(out, positions, casting, seed, workers)
+                    generate(out, positions, player_spec, seed, workers)
         except KeyboardInterrupt:
             saved = f"Stopped at {sound_count(out):,} positions."
             print(f"{saved} The same command goes on from here.", file=sys.stderr)
@@ -94,33 +94,35 @@ def run(
         print(f"{out}: {sound_count(out):,} positions, labelled by {header.labels}")
 
 
-def _self_play(evaluation: str, limits: Limits, timeout: int) -> tuple[Casting, Header]:
+def _self_play(evaluation: str, limits: GoLimits, timeout: int) -> tuple[PlayerSpec, Header]:
     model, limits = load_model(evaluation), limits or DEFAULT_LIMITS
     name = f"Taipan {VERSION}"
     settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(model)}
     labels = f"{name} with {Path(evaluation).name} at {limits}"
-    return Casting(model, limits, timeout), Header(labels, settings)
+    return PlayerSpec(model, limits, timeout), Header(labels, settings)
 
 
-def _engine_play(spec: EngineSpec, general: Limits, timeout: int) -> tuple[Casting, Header]:
+def _engine_play(spec: EngineSpec, general: GoLimits, timeout: int) -> tuple[PlayerSpec, Header]:
     if spec.limits.timed:
         raise InputError(
             "datagen searches by nodes or depth, not by time, so that it can be repeated"
         )
     limits = spec.limits.over(general) or DEFAULT_LIMITS
-    with Engine(spec) as engine:
+    with EngineClient(spec) as engine:
         name = engine.name
     settings = {"engine": name, "limit": str(limits), **option_settings(spec)}
     if spec.arguments:
         settings["arg"] = " ".join(spec.arguments)
-    return Casting(spec, limits, timeout), Header(f"{name} at {limits}", settings)
+    return PlayerSpec(spec, limits, timeout), Header(f"{name} at {limits}", settings)
 
 
-def _by_lines(casting: Casting, header: Header, lines: int, skip: int) -> tuple[Casting, Header]:
-    assert isinstance(casting.source, EngineSpec)
-    spec = replace(casting.source, options=casting.source.options | {"MultiPV": str(lines)})
+def _by_lines(
+    player_spec: PlayerSpec, header: Header, lines: int, skip: int
+) -> tuple[PlayerSpec, Header]:
+    assert isinstance(player_spec.source, EngineSpec)
+    spec = replace(player_spec.source, options=player_spec.source.options | {"MultiPV": str(lines)})
     settings = header.settings | {"--lines": str(lines), "--skip": str(skip)}
     return (
-        replace(casting, source=spec, lines=lines, skip=skip),
+        replace(player_spec, source=spec, lines=lines, skip=skip),
         Header(f"{header.labels}, at the ends of its lines", settings),
     )

@@ -8,8 +8,9 @@ import typer
 
 from core.fen import board_from_fen
 from eval import CLASSICAL, DEFAULT_EVALUATION, EVALUATIONS
-from eval.breakdown import Evaluation
+from eval.breakdown import break_down
 from eval.choice import encode_model, load_model
+from eval.scorer import Scorer
 from lab.compiling import load_kernel
 from lab.files import replace_file
 from lab.outputs import Force, require_writable
@@ -44,5 +45,5 @@ def run(
         print(json.dumps({"exported": str(export)}) if as_json else f"Wrote {export}")
         return
     load_kernel()
-    breakdown = Evaluation(model).breakdown(board)
+    breakdown = break_down(Scorer(model), board)
     print(json.dumps(asdict(breakdown), indent=2) if as_json else "\n".join(breakdown.lines()))

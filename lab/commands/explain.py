@@ -11,7 +11,7 @@ from core.fen import board_from_fen
 from engine import Engine, Limits
 from engine.search.scores import MAX_DEPTH
 from eval import DEFAULT_EVALUATION, EVALUATIONS
-from eval.breakdown import Evaluation
+from eval.scorer import Scorer
 from lab.compiling import load_kernel
 from lab.explain.chess_position import ChessPosition
 from lab.explain.comparison import Comparison, compare
@@ -99,7 +99,7 @@ def run(
 def compare_chess(board: chess.Board, depth: int, evaluation: str | None) -> Comparison[chess.Move]:
     engine = Engine(evaluation=(evaluation or DEFAULT_EVALUATION).strip())
     load_kernel()
-    position = ChessPosition(board, Evaluation(engine.model).score)
+    position = ChessPosition(board, Scorer(engine.model).score)
     require_quick(position, depth)
     comparison = compare(position, depth)
     comparison.compiled_nodes = engine.search(board, Limits(depth=depth)).nodes

@@ -17,11 +17,11 @@ from lab.match.runner import Match
 from lab.progress import warn
 from lab.stats.sprt import Model, Sprt
 from lab.stats.terminal import print_summary
-from lab.uci.limits import Limits, TimeControl
+from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import EngineSpec, parse_engine
 
 DEFAULT_GAMES = 100
-DEFAULT_LIMITS = Limits(TimeControl(5, 0.05))
+DEFAULT_LIMITS = GoLimits(TimeControl(5, 0.05))
 
 
 def run(
@@ -92,7 +92,7 @@ def run(
 
     Example: taipan match self "cmd=stockfish nodes=2000" --tc 5+0.05 --games 200 --out run1
     """
-    specs = _specs(engines, Limits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth))
+    specs = _specs(engines, GoLimits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth))
     test = Sprt(*sprt, model, alpha, beta) if sprt else None
     if test and len(specs) > 2:
         raise InputError("--sprt compares exactly two engines")
@@ -115,7 +115,7 @@ def run(
     _play(plan, out, concurrency, scheduler)
 
 
-def _specs(engines: list[str], general: Limits) -> list[EngineSpec]:
+def _specs(engines: list[str], general: GoLimits) -> list[EngineSpec]:
     if len(engines) < 2:
         raise InputError("a match needs at least two engines")
     return [

@@ -15,7 +15,7 @@ from engine.search.scores import MAX_DEPTH
 from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 from lab.compiling import load_kernel
-from lab.play.dialogue import Dialogue
+from lab.play.dialogue import PlayDialogue
 from lab.play.scoresheet import Scoresheet, claim_file
 
 DEFAULT_MOVETIME_MS = 1000
@@ -84,7 +84,7 @@ def run(
     in_colour = not letters and can_draw_figures(console)
     load_kernel()
     sheet = Scoresheet(board, player, claim_file(pgn), elo)
-    Dialogue(sheet, opponent, engine, limits, console, in_colour).run()
+    PlayDialogue(sheet, opponent, engine, limits, console, in_colour).run()
 
 
 def can_draw_figures(console: Console) -> bool:

@@ -14,10 +14,10 @@ from lab.solve.marking import Question, ask
 from lab.solve.scorecard import Scorecard
 from lab.solve.suite import read_suite
 from lab.stats.terminal import printable
-from lab.uci.limits import Limits
+from lab.uci.limits import GoLimits
 from lab.uci.spec import SELF, parse_engine
 
-DEFAULT_LIMITS = Limits(movetime=1000)
+DEFAULT_LIMITS = GoLimits(movetime=1000)
 
 
 def run(
@@ -42,7 +42,7 @@ def run(
     spec = parse_engine(engine)
     if spec.limits.clock:
         raise InputError("a suite has no clock; use st=, nodes= or depth= in place of tc=")
-    limits = spec.limits.over(Limits(None, movetime, nodes, depth)) or DEFAULT_LIMITS
+    limits = spec.limits.over(GoLimits(None, movetime, nodes, depth)) or DEFAULT_LIMITS
     rules = Rules(chess960=chess960)
     (spec,) = admit([replace(spec, limits=limits)], rules)
     if not scheduler:

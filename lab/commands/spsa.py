@@ -22,13 +22,13 @@ from lab.spsa.parameters import (
     require_accepted,
     select,
 )
-from lab.spsa.runner import Plan, Spsa
+from lab.spsa.runner import Spsa, SpsaPlan
 from lab.spsa.schedule import Schedule
-from lab.uci.client import Engine
-from lab.uci.limits import Limits, TimeControl
+from lab.uci.client import EngineClient
+from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import SELF, EngineSpec, parse_engine
 
-DEFAULT_LIMITS = Limits(TimeControl(1, 0.01))
+DEFAULT_LIMITS = GoLimits(TimeControl(1, 0.01))
 
 
 def run(
@@ -84,7 +84,7 @@ def run(
     if out is None:
         raise InputError("give --out DIR, or --list to see the parameters")
     spec = parse_engine(engine)
-    general = Limits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth)
+    general = GoLimits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth)
     spec = replace(spec, limits=spec.limits.over(general) or DEFAULT_LIMITS)
     rules = Rules(
         resign=ResignRule() if resign else None, draw=DrawRule() if draw else None, timeout=timeout
@@ -92,7 +92,7 @@ def run(
     starts = Openings(openings, seed)
     starts.check(iterations * pairs)
     _try_engine(spec, parameters, are_taipans=parameter_file is None)
-    plan = Plan(spec, Schedule(parameters, iterations, seed), pairs, starts, rules)
+    plan = SpsaPlan(spec, Schedule(parameters, iterations, seed), pairs, starts, rules)
     _play(plan, SpsaFolder(out), concurrency, scheduler)
 
 
@@ -100,13 +100,15 @@ def _try_engine(spec: EngineSpec, parameters: list[Parameter], are_taipans: bool
     for parameter in parameters:
         if parameter.name.lower() in map(str.lower, spec.options):
             raise InputError(f"{parameter.name} is tuned, so its start belongs in --parameters")
-    with Engine(spec) as engine:
+    with EngineClient(spec) as engine:
         if are_taipans and not engine.is_taipan:
             raise InputError(f"say which options of {engine.name} to tune, with --parameters FILE")
         require_accepted(parameters, engine)
 
 
-def _play(plan: Plan, folder: SpsaFolder, concurrency: int | None, scheduler: str | None) -> None:
+def _play(
+    plan: SpsaPlan, folder: SpsaFolder, concurrency: int | None, scheduler: str | None
+) -> None:
     if not scheduler:
         concurrency = concurrency or games_that_fit([plan.engine], plan.rules)
     names = [parameter.name for parameter in plan.schedule.parameters]
@@ -123,7 +125,7 @@ def _play(plan: Plan, folder: SpsaFolder, concurrency: int | None, scheduler: st
             _write_results(plan, folder)
 
 
-def _write_results(plan: Plan, folder: SpsaFolder) -> None:
+def _write_results(plan: SpsaPlan, folder: SpsaFolder) -> None:
     """From the file, since Ctrl-C can fall between counting an iteration and saving it."""
     parameters = plan.schedule.parameters
     if not (done := folder.saved_iterations(len(parameters))):

@@ -14,8 +14,8 @@ from lab.jobs.start import physical_cores
 from lab.locks import sole_writer
 from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.report.training import training_report
-from lab.training.descent import Schedule
-from lab.training.session import Recipe, Session
+from lab.training.descent import RateSchedule
+from lab.training.session import Recipe, TrainingSession
 
 DEFAULT_WIDTH = 256
 
@@ -34,16 +34,16 @@ def run(
     ] = None,
     epochs: Annotated[
         int, typer.Option(min=1, max=10**6, metavar="N", help="Passes through the data.")
-    ] = Schedule.epochs,
+    ] = RateSchedule.epochs,
     batch: Annotated[
         int, typer.Option(min=1, max=10**7, metavar="N", help="Positions for each step.")
-    ] = Schedule.batch,
+    ] = RateSchedule.batch,
     rate: Annotated[
         float, typer.Option(metavar="X", help="The highest learning rate.")
-    ] = Schedule.rate,
+    ] = RateSchedule.rate,
     weight_decay: Annotated[
         float, typer.Option(metavar="X", help="Pulls weights toward 0.")
-    ] = Schedule.weight_decay,
+    ] = RateSchedule.weight_decay,
     result_weight: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the game's result, against the score.")
     ] = 0.1,
@@ -56,7 +56,7 @@ def run(
     ] = 0.02,
     seed: Annotated[
         int, typer.Option(min=0, help="Fixes the start and the order.")
-    ] = Schedule.seed,
+    ] = RateSchedule.seed,
     concurrency: Annotated[
         int | None,
         typer.Option(min=1, max=256, metavar="N", help="Threads. By default every core."),
@@ -77,14 +77,14 @@ def run(
     if scale is not None:
         require_within("--scale", scale, 10, 10_000)
     first = _network_named(start) if start else None
-    schedule = Schedule(epochs, batch, rate, weight_decay, seed)
+    schedule = RateSchedule(epochs, batch, rate, weight_decay, seed)
     recipe = Recipe(_checked_width(width, first), first, result_weight, scale, validation, schedule)
     require_writable(out, force, inputs=data)
     checkpoint, report = out.with_name(f"{out.name}.checkpoint"), report_beside(out, ".nnue")
     require_writable(report, force or checkpoint.exists())
 
     with sole_writer(out, "train"):
-        session = Session(read_sources(data, viewpoint), recipe, checkpoint)
+        session = TrainingSession(read_sources(data, viewpoint), recipe, checkpoint)
         try:
             speed = session.learn(concurrency or physical_cores())
         except KeyboardInterrupt:

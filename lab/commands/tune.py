@@ -22,7 +22,7 @@ from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.progress import warn
 from lab.report.tuning import largest_changes, tuning_report
 from lab.tuning.selection import chosen_terms
-from lab.tuning.session import Outcome, Settings, Tuning
+from lab.tuning.session import Tuning, TuningOutcome, TuningSettings
 
 CHANGES_PRINTED = 5
 
@@ -43,19 +43,19 @@ def run(
     ] = None,
     result_weight: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the game's result, against the score.")
-    ] = Settings.result_weight,
+    ] = TuningSettings.result_weight,
     validation: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the games, held out to tell when to stop.")
-    ] = Settings.validation,
+    ] = TuningSettings.validation,
     restraint: Annotated[
         float, typer.Option(metavar="N", help="Hold each weight at its start as N positions would.")
-    ] = Settings.restraint,
+    ] = TuningSettings.l2_strength,
     scale: Annotated[
         float | None,
         typer.Option(metavar="CP", help="The sigmoid's scale. By default it is fitted."),
     ] = None,
-    steps: Annotated[int, typer.Option(min=1, metavar="N", help="At most.")] = Settings.steps,
-    seed: Annotated[int, typer.Option(min=0, help="Fixes what is held out.")] = Settings.seed,
+    steps: Annotated[int, typer.Option(min=1, metavar="N", help="At most.")] = TuningSettings.steps,
+    seed: Annotated[int, typer.Option(min=0, help="Fixes what is held out.")] = TuningSettings.seed,
     viewpoint: ViewpointOption = None,
     force: Force = False,
 ) -> None:
@@ -68,7 +68,7 @@ def run(
     require_within("--restraint", restraint, 0.001, 1e9)
     if scale is not None:
         require_within("--scale", scale, 10, 10_000)
-    settings = Settings(result_weight, validation, restraint, scale, steps, seed)
+    settings = TuningSettings(result_weight, validation, restraint, scale, steps, seed)
     parameters = load_parameters(start)
     terms = chosen_terms(parameters, only or ())
     require_writable(out, force, inputs=data)
@@ -93,7 +93,7 @@ def run(
         _save(tuning.outcome(), sources, out)
 
 
-def _save(outcome: Outcome, sources: list[Source], out: Path) -> None:
+def _save(outcome: TuningOutcome, sources: list[Source], out: Path) -> None:
     replace_file(out, format_parameters(outcome.tuned))
     data = [source.summary() for source in sources]
     report = report_beside(out, ".toml")

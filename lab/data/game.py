@@ -15,7 +15,7 @@ from core.zobrist import Key
 from lab.data.compiled.packing import BLACK_WINS, DRAW, WHITE_WINS, is_dead
 
 
-class Game:
+class CompiledGame:
     def __init__(self, board: chess.Board) -> None:
         self.pos, self.ply = position_of(board), board.ply()
         # What repetitions depend on: the last position that no earlier one can follow, and since.

@@ -10,9 +10,8 @@ import numpy as np
 
 from core.errors import InputError
 from lab.data.compiled.packing import GAME_MARKS, NO_GAME
-from lab.data.labelling import GAMES_IN_BATCH, Batch, play_batch
-from lab.data.line_ends import label_batch
-from lab.data.players import Casting
+from lab.data.labelling import GAMES_IN_BATCH, GameBatch, play_batch
+from lab.data.players import PlayerSpec
 from lab.data.position_file import (
     HEADER_SIZE,
     POSITION,
@@ -21,6 +20,7 @@ from lab.data.position_file import (
     map_positions,
     read_header,
 )
+from lab.data.pv_leaves import label_batch
 from lab.files import replace_file
 from lab.jobs.workers import Workers
 from lab.locks import sole_writer
@@ -54,12 +54,12 @@ def sound_count(path: Path) -> int:
     return count
 
 
-def generate(path: Path, wanted: int, casting: Casting, seed: int, workers: Workers) -> None:
+def generate(path: Path, wanted: int, player_spec: PlayerSpec, seed: int, workers: Workers) -> None:
     count, first_batch = _start_of_last_batch(path)
-    batches = (Batch(casting, seed, number) for number in itertools.count(first_batch))
+    batches = (GameBatch(player_spec, seed, number) for number in itertools.count(first_batch))
     saved, empty_batches = sound_count(path), 0
     with path.open("r+b") as file, Progress("Positions", wanted, saved) as progress:
-        job = label_batch if casting.lines else play_batch
+        job = label_batch if player_spec.lines else play_batch
         finished = workers.run(job, batches, lambda: progress.advance(0))
         for number, records in _in_order(finished, first_batch):
             if number == first_batch:  # it may have been cut short, so it was played again
@@ -88,7 +88,9 @@ def _start_of_last_batch(path: Path) -> tuple[int, int]:
     return int(game_starts[np.searchsorted(games, batch * GAMES_IN_BATCH)]), batch
 
 
-def _in_order(finished: Iterator[tuple[Batch, bytes]], number: int) -> Iterator[tuple[int, bytes]]:
+def _in_order(
+    finished: Iterator[tuple[GameBatch, bytes]], number: int
+) -> Iterator[tuple[int, bytes]]:
     early = {}
     for batch, records in finished:
         early[batch.number] = records

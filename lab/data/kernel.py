@@ -7,7 +7,7 @@ DATA_KERNEL = Kernel(
     "eval.evaluate",
     "eval.network.inputs",
     "lab.data.compiled.coefficients",
-    "lab.data.compiled.lines",
+    "lab.data.compiled.leaves",
     "lab.training.compiled.passes",
     is_mostly_vectors=True,
 )

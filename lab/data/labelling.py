@@ -15,9 +15,9 @@ from lab.data.compiled.packing import (
     is_quiet,
     pack,
 )
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
-from lab.data.players import Casting, Player
+from lab.data.players import Player, PlayerSpec
 from lab.data.position_file import game_mark
 from lab.jobs.workspace import Workspace
 
@@ -30,8 +30,8 @@ DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 10, 20, 80
 
 
 @dataclass(frozen=True)
-class Batch:
-    casting: Casting
+class GameBatch:
+    player_spec: PlayerSpec
     seed: int
     number: int  # from 0
 
@@ -40,10 +40,10 @@ class Batch:
         return range(self.number * GAMES_IN_BATCH, (self.number + 1) * GAMES_IN_BATCH)
 
 
-def play_batch(workspace: Workspace, batch: Batch) -> bytes:
+def play_batch(workspace: Workspace, batch: GameBatch) -> bytes:
     """The job that workers run. The same batch always gives the same positions."""
     DATA_KERNEL.load()
-    with batch.casting.player(workspace) as player:
+    with batch.player_spec.player(workspace) as player:
         player.forget()
         return b"".join(labelled_game(player, batch.seed, number) for number in batch.games)
 
@@ -70,16 +70,16 @@ def labelled_game(player: Player, seed: int, number: int) -> bytes:
     return b"".join(map(memory_of, kept))
 
 
-def random_opening(generator: random.Random) -> Game:
+def random_opening(generator: random.Random) -> CompiledGame:
     # Of all that `random` offers, only random() is promised to stay the same in every Python.
-    game = Game(chess.Board())
+    game = CompiledGame(chess.Board())
     for _ in range(RANDOM_PLIES[int(generator.random() * len(RANDOM_PLIES))]):
         if moves := sorted(game.legal_moves()):
             game.play(moves[int(generator.random() * len(moves))])
     return game
 
 
-def adjudicate(game: Game, scores: list[int | None]) -> int | None:
+def adjudicate(game: CompiledGame, scores: list[int | None]) -> int | None:
     """Ends a game that has nothing more to teach. `scores` are White's, one for each ply."""
     if len(scores) >= WON_PLIES and abs(scores[-1] or 0) >= WON_SCORE:
         recent = [score or 0 for score in scores[-WON_PLIES:]]

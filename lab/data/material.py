@@ -25,9 +25,9 @@ def has_hunted_king(positions: Positions) -> NDArray[np.bool_]:
     return hunted
 
 
-def _sum(positions: Positions, by_man: NDArray[np.int8]) -> NDArray[np.int16]:
-    by_byte = np.add.outer(by_man, by_man).ravel()
+def _sum(positions: Positions, by_code: NDArray[np.int8]) -> NDArray[np.int16]:
+    by_byte = np.add.outer(by_code, by_code).ravel()
     unused = 32 - np.bitwise_count(positions["occupied"])  # their bits are 0, like a pawn's
-    total: NDArray[np.int16] = by_byte[positions["men"]].sum(axis=1, dtype=np.int16)
-    total -= unused * by_man[0]
+    total: NDArray[np.int16] = by_byte[positions["pieces"]].sum(axis=1, dtype=np.int16)
+    total -= unused * by_code[0]
     return total

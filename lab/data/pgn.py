@@ -6,7 +6,7 @@ from core.convert import from_chess_move
 from core.fen import board_from_fen
 from core.jit.records import memory_of
 from lab.data.compiled.packing import NO_SCORE, Packed, is_quiet, pack
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 from lab.data.labels import GAME_RESULTS
 from lab.match.positions import parse_move
 from lab.stats.pgn import PgnGame
@@ -26,7 +26,7 @@ def game_positions(pgn: PgnGame, mark: int) -> bytes:
     if (termination := pgn.tags.get("termination", "").lower()) in NOT_DECIDED_BY_PLAY:
         raise ValueError(f"a game that ended by {termination}")
     board = board_from_fen(pgn.tags.get("fen") or chess.STARTING_FEN, variant in CHESS960)
-    game, packed, records = Game(board), Packed(), bytearray()
+    game, packed, records = CompiledGame(board), Packed(), bytearray()
     packed.game, packed.result, packed.score = mark, GAME_RESULTS[pgn.result], NO_SCORE
     for word in pgn.move_words():
         played = parse_move(board, word)

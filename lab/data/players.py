@@ -16,14 +16,14 @@ from engine.deepening import NO_NODE_LIMIT, deepen, set_root
 from engine.engine import Engine
 from engine.search.scores import EXACT, MATE, MAX_DEPTH
 from eval.choice import Model
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 from lab.data.notation import fen_of, uci_of
 from lab.jobs.workspace import Workspace
 from lab.uci import client
-from lab.uci.limits import Limits
+from lab.uci.limits import GoLimits
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError
-from lab.uci.search import Line, Search
+from lab.uci.search import ScoredPv, Search
 from lab.uci.spec import EngineSpec
 
 HASH_MB = 2  # enough for short searches, and it stays in the processor's cache
@@ -38,15 +38,15 @@ class Player(Protocol):
     def forget(self) -> None:
         """Make what follows independent of all earlier searches."""
 
-    def choose(self, game: Game) -> Choice: ...
+    def choose(self, game: CompiledGame) -> Choice: ...
 
 
 @dataclass(frozen=True)
-class Casting:
+class PlayerSpec:
     """What a worker needs to set up the player."""
 
     source: Model | EngineSpec
-    limits: Limits
+    limits: GoLimits
     timeout: float
     lines: int = 0  # if not 0, it is the ends of so many lines that are labelled
     skip: int = 0  # plies that Taipan plays between the engine's searches
@@ -70,7 +70,7 @@ class OwnPlayer:
 
     running = True
 
-    def __init__(self, model: Model, limits: Limits) -> None:
+    def __init__(self, model: Model, limits: GoLimits) -> None:
         self._engine = Engine(hash_mb=HASH_MB)
         self._engine.set_evaluation(model)
         self._engine.wait_until_compiled()
@@ -81,7 +81,7 @@ class OwnPlayer:
     def forget(self) -> None:
         self._engine.new_game()
 
-    def choose(self, game: Game) -> Choice:
+    def choose(self, game: CompiledGame) -> Choice:
         worker, moves = self._engine.ready_workers()[0], game.legal_moves()
         set_root(worker, game.pos, game.earlier_keys)
         worker.node_limit = self._node_limit
@@ -97,34 +97,34 @@ class OwnPlayer:
 
 
 class UciPlayer:
-    def __init__(self, engine: client.Engine, limits: Limits, timeout: float) -> None:
+    def __init__(self, engine: client.EngineClient, limits: GoLimits, timeout: float) -> None:
         self._engine, self._go_words, self._timeout = engine, limits.go_words(), timeout
 
     def forget(self) -> None:
         self._engine.new_game()
 
-    def choose(self, game: Game) -> Choice:
+    def choose(self, game: CompiledGame) -> Choice:
         return _choice(game, self._search(game))
 
-    def analyse(self, game: Game) -> tuple[Choice, list[Line]]:
+    def analyse(self, game: CompiledGame) -> tuple[Choice, list[ScoredPv]]:
         search = self._search(game)
         return _choice(game, search), search.lines()
 
-    def _search(self, game: Game) -> Search:
+    def _search(self, game: CompiledGame) -> Search:
         # Replaying the whole game for each move would slow a shallow search by a third.
         fen = fen_of(game.anchor, game.ply - len(game.recent_moves))
         position = client.position_command(fen, list(map(uci_of, game.recent_moves)))
         return self._engine.search(position, self._go_words, self._timeout)
 
 
-def legal_move(game: Game, uci: str) -> Move:
+def legal_move(game: CompiledGame, uci: str) -> Move:
     move = from_chess_move(game.pos, parsed_move(uci))
     if not is_legal(game.pos, move):
         raise EngineError(f"made the illegal move {uci[:20]!r} in {fen_of(game.pos, game.ply)}")
     return move
 
 
-def _choice(game: Game, search: Search) -> Choice:
+def _choice(game: CompiledGame, search: Search) -> Choice:
     move = legal_move(game, search.move)
     if search.score is None or search.score.mate is None:
         return Choice(move, search.score.centipawns if search.score else None)

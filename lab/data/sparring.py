@@ -8,7 +8,7 @@ from engine.engine import Engine
 from engine.search.alphabeta import search_root
 from engine.search.scores import INFINITE
 from eval import CLASSICAL
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 
 CLEAR_LEAD = 120
 
@@ -25,14 +25,14 @@ class Sparring:
         self._engine.new_game()
         (self._worker,) = self._engine.ready_workers()
 
-    def move(self, game: Game, whites_lead: int) -> Move:
+    def move(self, game: CompiledGame, whites_lead: int) -> Move:
         """The side that leads looks less far ahead, since even positions teach the most."""
         lead = whites_lead if game.pos.side == WHITE else -whites_lead
         worker, depth = self._worker, 1 if lead > CLEAR_LEAD else 3 if lead < -CLEAR_LEAD else 2
         set_root(worker, game.pos, game.earlier_keys)
         generate_moves(game.pos, worker.root.moves)
         search_root(worker, depth, -INFINITE, INFINITE)
-        return worker.path[0].pv[0]
+        return worker.stack[0].pv[0]
 
     def close(self) -> None:
         self.running = False

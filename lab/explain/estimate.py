@@ -4,7 +4,7 @@ import random
 import time
 
 from core.errors import InputError
-from engine.reference.minimax import Game, Move
+from engine.reference.minimax import Move, TwoPlayerGame
 from lab.explain.recording import Method, record
 from lab.explain.subject import Subject
 
@@ -24,7 +24,7 @@ def require_quick(subject: Subject[Move], depth: int) -> None:
         )
 
 
-def estimate_nodes(game: Game[Move], depth: int) -> list[float]:
+def estimate_nodes(game: TwoPlayerGame[Move], depth: int) -> list[float]:
     """The size of the tree at each depth from 0 up, by Knuth's method.
 
     Play at random, and suppose that all nodes of a level have as many moves as the one that was

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic
 
 from engine.reference.minimax import Move
-from lab.explain.recording import Node, Recording
+from lab.explain.recording import Recording, TreeNode
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Outliner(Generic[Move]):
         return self._entry(self._recording.root, [], {}, is_best=True)
 
     def _entry(
-        self, node: Node[Move], path: list[str], fallbacks: dict[str, list[str]], is_best: bool
+        self, node: TreeNode[Move], path: list[str], fallbacks: dict[str, list[str]], is_best: bool
     ) -> Entry:
         """`fallbacks` has, for each player, the earlier line that set its alpha or beta."""
         subject = self._subject
@@ -61,7 +61,7 @@ class Outliner(Generic[Move]):
         return entry
 
     def _add_children(
-        self, entry: Entry, node: Node[Move], path: list[str], fallbacks: dict[str, list[str]]
+        self, entry: Entry, node: TreeNode[Move], path: list[str], fallbacks: dict[str, list[str]]
     ) -> None:
         width = len(node.moves) if len(path) < self._whole_plies else self._width
         for index, move in enumerate(node.moves):

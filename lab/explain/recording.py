@@ -20,12 +20,12 @@ class Method(StrEnum):
 
 
 @dataclass(slots=True, eq=False)
-class Node(Generic[Move]):
+class TreeNode(Generic[Move]):
     """`children` are the first of `moves`. The other moves were cut."""
 
     moves: Sequence[Move] = ()
-    children: list["Node[Move]"] = field(default_factory=list)  # a large tree forgets some
-    best: "Node[Move] | None" = None
+    children: list["TreeNode[Move]"] = field(default_factory=list)  # a large tree forgets some
+    best: "TreeNode[Move] | None" = None
     cut_count: int = 0
     size: int = 1  # the nodes visited from here down
     value: float = 0
@@ -39,7 +39,7 @@ class Node(Generic[Move]):
 class Recording(Generic[Move]):
     method: Method
     subject: Subject[Move]
-    root: Node[Move] = field(default_factory=Node)
+    root: TreeNode[Move] = field(default_factory=TreeNode)
     line: Sequence[Move] = ()
     leaves: int = 0
     moves_by_ply: Counter[int] = field(default_factory=Counter)  # searched or cut
@@ -79,7 +79,7 @@ class Recorder(Generic[Move]):
 
     def play(self, move: Move) -> None:
         self._game.play(move)
-        self._path.append(Node())
+        self._path.append(TreeNode())
 
     def undo(self) -> None:
         self._game.undo()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol, Self
 
-from engine.reference.minimax import Game, Move
+from engine.reference.minimax import Move, TwoPlayerGame
 from lab.explain.numbers import format_number
 
 
-class Subject(Game[Move], Protocol[Move]):
+class Subject(TwoPlayerGame[Move], Protocol[Move]):
     kind: Literal["chess", "tictactoe", "tree"]
     introduction: str  # who MAX is, and what the values mean
     ordering: str  # which moves an ordered search tries first

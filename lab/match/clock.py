@@ -4,14 +4,14 @@ import math
 
 import chess
 
-from lab.uci.limits import Limits
+from lab.uci.limits import GoLimits
 
 # Most engines start to stop only when a fixed time is up, and would lose every game.
 FIXED_TIME_MARGIN_MS = 100
 
 
 class Clock:
-    def __init__(self, limits: Limits, margin_ms: int | None = None) -> None:
+    def __init__(self, limits: GoLimits, margin_ms: int | None = None) -> None:
         self.limits = limits
         if margin_ms is None:
             margin_ms = FIXED_TIME_MARGIN_MS if limits.movetime else 0

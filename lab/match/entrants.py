@@ -10,7 +10,7 @@ from lab.jobs.start import physical_cores
 from lab.match.rules import Rules
 from lab.progress import warn
 from lab.stats.terminal import printable
-from lab.uci.client import SECONDS_FOR_READYOK, Engine, position_command
+from lab.uci.client import SECONDS_FOR_READYOK, EngineClient, position_command
 from lab.uci.process import EngineError
 from lab.uci.spec import INPUT_FILE_OPTION, SELF, EngineSpec
 
@@ -50,18 +50,18 @@ def games_that_fit(specs: Sequence[EngineSpec], rules: Rules) -> int:
     return max(physical_cores() // cores_per_game, 1)
 
 
-def _start(spec: EngineSpec) -> Engine:
+def _start(spec: EngineSpec) -> EngineClient:
     why = ", which compiles on its first run" if spec.program == SELF else ""
     message = f"Waiting for {printable(spec.label)}{why}"
     notice = threading.Timer(SECONDS_OF_SILENCE, print, [message], {"file": sys.stderr})
     notice.start()
     try:
-        return Engine(spec)
+        return EngineClient(spec)
     finally:
         notice.cancel()
 
 
-def _try_files(engine: Engine, spec: EngineSpec) -> None:
+def _try_files(engine: EngineClient, spec: EngineSpec) -> None:
     """Stockfish takes a missing or damaged network in silence, and exits at its first search."""
     if names := ", ".join(filter(INPUT_FILE_OPTION.search, spec.options)):
         try:
@@ -70,7 +70,7 @@ def _try_files(engine: Engine, spec: EngineSpec) -> None:
             raise InputError(f"{spec.label} cannot search with this {names}: it {error}") from error
 
 
-def _options_for(rules: Rules, engine: Engine, spec: EngineSpec) -> dict[str, str]:
+def _options_for(rules: Rules, engine: EngineClient, spec: EngineSpec) -> dict[str, str]:
     wanted = {}
     if rules.chess960:
         if engine.value_of("UCI_Chess960") is None:

@@ -28,7 +28,7 @@ class Opening:
     moves: tuple[str, ...] = ()  # in UCI notation
 
 
-class Entry(NamedTuple):
+class OpeningEntry(NamedTuple):
     """An opening as its file has it, not yet checked."""
 
     line: int
@@ -45,12 +45,12 @@ class Openings:
         self._chess960, self.plies = chess960, plies
         self._source = source or str(books.OPENINGS)
         if source == NO_OPENINGS:
-            entries = [Entry(1, chess.STARTING_FEN)]
+            entries = [OpeningEntry(1, chess.STARTING_FEN)]
         elif source is None and chess960:
-            entries = [Entry(1, chess.Board.from_chess960_pos(n).fen()) for n in range(960)]
+            entries = [OpeningEntry(1, chess.Board.from_chess960_pos(n).fen()) for n in range(960)]
         else:
             entries = _read(Path(self._source))
-        distinct: dict[tuple[str, str], Entry] = {}
+        distinct: dict[tuple[str, str], OpeningEntry] = {}
         for entry in entries:
             distinct.setdefault((entry.position, " ".join(entry.moves.split()[:plies])), entry)
         if not distinct:
@@ -80,7 +80,7 @@ class Openings:
                 warn(f"{error}; playing the next opening instead")
                 index += 1
 
-    def _parse(self, entry: Entry) -> Opening:
+    def _parse(self, entry: OpeningEntry) -> Opening:
         try:
             board, operations = parse_epd(entry.position, self._chess960)
             fen = board.fen(en_passant="fen")
@@ -91,16 +91,16 @@ class Openings:
         return Opening(fen, tuple(board.uci(move) for move in board.move_stack))
 
 
-def _read(path: Path) -> list[Entry]:
+def _read(path: Path) -> list[OpeningEntry]:
     lines = read_lines(path)
     head = list(itertools.islice(lines, 1000))
     if not _is_pgn(head):
-        return [Entry(*line) for line in position_lines(itertools.chain(head, lines))]
+        return [OpeningEntry(*line) for line in position_lines(itertools.chain(head, lines))]
     entries = []
     for game in split_games(itertools.chain(head, lines)):
         position = " ".join(game.tags.get("fen", chess.STARTING_FEN).split())
         if game.tags or LOOKS_LIKE_PGN.match(game.movetext):  # and not a title above the games
-            entries.append(Entry(game.line, position, " ".join(game.move_words())))
+            entries.append(OpeningEntry(game.line, position, " ".join(game.move_words())))
     return entries
 
 

@@ -6,7 +6,7 @@ from datetime import date
 import chess
 
 from lab.match.referee import Fixture, PlayedGame, PlayedMove
-from lab.uci.limits import Limits
+from lab.uci.limits import GoLimits
 from lab.uci.search import Score
 
 LINE_WIDTH = 79
@@ -54,7 +54,7 @@ def _tags(fixture: Fixture, game: PlayedGame) -> dict[str, str]:
     }
 
 
-def _time_control(limits: Limits) -> str:
+def _time_control(limits: GoLimits) -> str:
     if limits.movetime:
         return f"{limits.movetime / 1000:g}/move"
     return str(limits.clock or "-")

@@ -18,7 +18,7 @@ from lab.match.rules import (
     outcome_on_time,
     side_name,
 )
-from lab.uci.client import Engine, position_command
+from lab.uci.client import EngineClient, position_command
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError, EngineFloodError, EngineTimeoutError
 from lab.uci.search import Score, Search
@@ -68,13 +68,13 @@ def play_game(workspace: Workspace, fixture: Fixture) -> PlayedGame:
 @dataclass
 class Seat:
     color: chess.Color
-    engine: Engine
+    engine: EngineClient
     clock: Clock
     ponders_on: str | None = None  # the move that it expects
 
 
 class Referee:
-    def __init__(self, fixture: Fixture, white: Engine, black: Engine) -> None:
+    def __init__(self, fixture: Fixture, white: EngineClient, black: EngineClient) -> None:
         self.moves: list[PlayedMove] = []
         self._rules = rules = fixture.rules
         self._seats = {

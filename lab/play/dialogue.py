@@ -22,7 +22,7 @@ Type a move, such as e4, Nf3, O-O, e8=Q or g1f3, or a word:
 
 
 @dataclass
-class Dialogue:
+class PlayDialogue:
     sheet: Scoresheet
     opponent: Engine
     adviser: Engine  # gives the hints, at full strength

@@ -7,12 +7,12 @@ from markupsafe import Markup
 from lab.report.charts import LINE, Chart
 from lab.report.page import CHART_INK, inline_svg, new_chart, render_page
 from lab.spsa.folder import Iteration
-from lab.spsa.runner import Plan
+from lab.spsa.runner import SpsaPlan
 
 MOST_POINTS = 500
 
 
-def spsa_report(plan: Plan, done: Sequence[Iteration]) -> str:
+def spsa_report(plan: SpsaPlan, done: Sequence[Iteration]) -> str:
     parameters = plan.schedule.parameters
     paths = [
         [each.start, *(iteration.values[place] for iteration in done)]

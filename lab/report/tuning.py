@@ -12,7 +12,7 @@ from eval.terms import BOARD, Term
 from lab.report.charts import FAIL, LINE
 from lab.report.page import CHART_INK, inline_svg, new_chart, render_page
 from lab.tuning.linear import weights_of
-from lab.tuning.session import Outcome
+from lab.tuning.session import TuningOutcome
 
 CHANGES_SHOWN = 20
 
@@ -37,7 +37,7 @@ class Panel(NamedTuple):
     extreme: int
 
 
-def tuning_report(title: str, outcome: Outcome, data: Sequence[str]) -> str:
+def tuning_report(title: str, outcome: TuningOutcome, data: Sequence[str]) -> str:
     panels = [_panel(outcome, term) for term in outcome.terms]
     return render_page(
         "tuning.html",
@@ -52,7 +52,7 @@ def tuning_report(title: str, outcome: Outcome, data: Sequence[str]) -> str:
     )
 
 
-def largest_changes(outcome: Outcome, count: int) -> list[Change]:
+def largest_changes(outcome: TuningOutcome, count: int) -> list[Change]:
     before, after = (weights_of(each).astype(int) for each in (outcome.start, outcome.tuned))
     changes = [
         Change(_name(term, place), phase, before[row, index], after[row, index])
@@ -70,7 +70,7 @@ def _name(term: Term, place: int) -> str:
     return term.key + "".join(f"[{index}]" for index in np.unravel_index(place, term.shape))
 
 
-def _panel(outcome: Outcome, term: Term) -> Panel:
+def _panel(outcome: TuningOutcome, term: Term) -> Panel:
     width = term.shape[-1] if term.shape else 1
     grids = [
         Grid(
@@ -83,7 +83,7 @@ def _panel(outcome: Outcome, term: Term) -> Panel:
     return Panel(term, grids, max(int(np.abs([grid.rows for grid in grids]).max()), 1))
 
 
-def _loss_chart(outcome: Outcome) -> Markup:
+def _loss_chart(outcome: TuningOutcome) -> Markup:
     training, validation = zip(*outcome.steps, strict=True)
     axes = new_chart("Step", "Mean squared error")
     axes.plot(training, color=LINE, marker=".", label="tuned on")

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.errors import InputError
 from engine.search.tunables import RANGES
 from lab.files import read_lines
-from lab.uci.client import Engine
+from lab.uci.client import EngineClient
 
 USUAL_R_END = 0.002
 KINDS = ("int", "float")
@@ -105,7 +105,7 @@ def select(parameters: list[Parameter], only: Iterable[str]) -> list[Parameter]:
     return [parameter for name, parameter in by_name.items() if name in names or not names]
 
 
-def require_accepted(parameters: Iterable[Parameter], engine: Engine) -> None:
+def require_accepted(parameters: Iterable[Parameter], engine: EngineClient) -> None:
     """An engine ignores or clamps what is beyond its range, and the games would tell nothing."""
     for parameter in parameters:
         name, option = parameter.name, engine.options.get(parameter.name.lower())

@@ -34,7 +34,7 @@ def play_contest(workspace: Workspace, contest: Contest) -> list[Outcome]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SpsaPlan:
     engine: EngineSpec
     schedule: Schedule
     pairs: int  # of games in an iteration
@@ -76,7 +76,7 @@ class Plan:
 
 
 class Spsa:
-    def __init__(self, plan: Plan, folder: SpsaFolder, done: Sequence[Iteration]) -> None:
+    def __init__(self, plan: SpsaPlan, folder: SpsaFolder, done: Sequence[Iteration]) -> None:
         self._plan, self._folder, self._schedule = plan, folder, plan.schedule
         self._values = (
             done[-1].values if done else [each.start for each in plan.schedule.parameters]

@@ -7,7 +7,7 @@ from typing import Literal
 from lab.stats.elo import Counts, estimate
 from lab.stats.ratings import Encounter, Rating, fit_ratings
 from lab.stats.sprt import Hypothesis, Sprt
-from lab.stats.tally import Pairing, Player, Tally
+from lab.stats.tally import Pairing, PlayerTally, Tally
 
 FORMAT = 1
 
@@ -124,7 +124,7 @@ def _summarise_pairing(pairing: Pairing, sprt: Sprt | None) -> PairingSummary:
 
 
 def _summarise_engine(
-    name: str, player: Player, games: int, points: float, rating: Rating | None
+    name: str, player: PlayerTally, games: int, points: float, rating: Rating | None
 ) -> EngineSummary:
     effort = player.effort
     return EngineSummary(

@@ -49,7 +49,7 @@ class Effort:
 
 
 @dataclass
-class Player:
+class PlayerTally:
     effort: Effort = field(default_factory=Effort)
     forfeits: Counter[str] = field(default_factory=Counter)
 
@@ -113,7 +113,7 @@ class Tally:
 
     def __init__(self, pairings: Iterable[tuple[str, str]] = (), first: str | None = None) -> None:
         self.pairings: dict[frozenset[str], Pairing] = {}
-        self.players: dict[str, Player] = {}
+        self.players: dict[str, PlayerTally] = {}
         self.skipped: Counter[str] = Counter()  # by reason
         self._first = first
         self._has_foreign_games = False
@@ -159,7 +159,7 @@ class Tally:
                 first, second = second, first
             self.pairings[key] = Pairing(first, second)
             for name in (first, second):
-                self.players.setdefault(name, Player())
+                self.players.setdefault(name, PlayerTally())
         return self.pairings[key]
 
 

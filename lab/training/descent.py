@@ -24,7 +24,7 @@ POSITIONS_FETCHED_AT_ONCE = 2**16  # in many small calls to numpy, threads would
 
 
 @dataclass(frozen=True)
-class Schedule:
+class RateSchedule:
     epochs: int = 4
     batch: int = 8192
     rate: float = 0.01
@@ -32,9 +32,9 @@ class Schedule:
     seed: int = 1
 
 
-class Descent:
+class AdamDescent:
     def __init__(
-        self, state: State, examples: Examples, schedule: Schedule, pool: Executor, threads: int
+        self, state: State, examples: Examples, schedule: RateSchedule, pool: Executor, threads: int
     ) -> None:
         self._state, self._examples, self._schedule, self._pool = state, examples, schedule, pool
         self._learners = [Learner(state.weights) for _ in range(threads)]

@@ -47,7 +47,7 @@ class Examples:
         return self.fetch_each([numbers])[0]
 
     def fetch_each(self, groups: Sequence[Numbers]) -> list[Batch]:
-        """Each sorted by the number of men, which the processor's branch prediction likes."""
+        """Each sorted by the number of pieces, which the processor's branch prediction likes."""
         sizes, numbers = [len(group) for group in groups], np.concatenate(groups)
         in_files = np.argsort(numbers)
         words, scales = self._read(numbers[in_files])

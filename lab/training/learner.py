@@ -56,8 +56,8 @@ class Learner:
 
 
 def buckets_of(positions: Positions) -> Any:
-    men: Any = np.bitwise_count(positions["occupied"])
-    return bucket_of(men)
+    piece_counts: Any = np.bitwise_count(positions["occupied"])
+    return bucket_of(piece_counts)
 
 
 def tiles_in(array: Floats) -> Any:

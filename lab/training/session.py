@@ -17,7 +17,7 @@ from lab.data.compiled.packing import NO_SCORE
 from lab.data.sources import Source, labels_of
 from lab.progress import Progress, warn
 from lab.resuming import checksum, weights_checksum
-from lab.training.descent import Descent, Schedule, mean_loss
+from lab.training.descent import AdamDescent, RateSchedule, mean_loss
 from lab.training.examples import label_scale, scale_sample, split
 from lab.training.learner import Learner
 from lab.training.state import State, saved_counts
@@ -34,10 +34,10 @@ class Recipe:
     result_weight: float
     scale: float | None  # None to fit one for each file
     validation: float
-    schedule: Schedule
+    schedule: RateSchedule
 
 
-class Session:
+class TrainingSession:
     """Goes on from the checkpoint, if there is one."""
 
     def __init__(self, sources: Sequence[Source], recipe: Recipe, checkpoint: Path) -> None:
@@ -60,7 +60,7 @@ class Session:
         """Gives the positions a second. On Ctrl-C it ends its step and saves."""
         schedule, began = self._recipe.schedule, time.perf_counter()
         with ThreadPoolExecutor(threads) as pool, _ctrl_c_put_off() as interrupted:
-            descent = Descent(self.state, self._training, schedule, pool, threads)
+            descent = AdamDescent(self.state, self._training, schedule, pool, threads)
             total, resumed_at = schedule.epochs * len(self._training), descent.positions_learnt
             with Progress("Positions", total, resumed_at) as progress:
                 for measured in descent.run(self._held_out):

@@ -7,24 +7,24 @@ from numpy.typing import NDArray
 
 from core.jit.records import fresh_pages
 from eval.network.file import Network, layout
-from eval.network.shape import BUCKETS, HIDDEN_ONE, INPUTS, MAX_OUTPUT_WEIGHT, OUTPUT_ONE
+from eval.network.shape import BUCKETS, INPUTS, MAX_OUTPUT_WEIGHT, QA, QB
 from lab.training.compiled.passes import BIAS_ROW, OUTPUT_ROWS, ROWS
 from lab.training.compiled.tiles import TILE
 
 Floats = NDArray[np.float32]
 
-WEIGHT_LIMIT = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
+WEIGHT_LIMIT = MAX_OUTPUT_WEIGHT / QB
 FIRST_HIDDEN_SPREAD, FIRST_HIDDEN_BIAS = 0.05, 0.2  # most neurons start between the two clips
 STORED_ONE = {
-    "hidden": HIDDEN_ONE,
-    "hidden_bias": HIDDEN_ONE,
-    "output": OUTPUT_ONE,
-    "output_bias": HIDDEN_ONE * OUTPUT_ONE,
+    "hidden": QA,
+    "hidden_bias": QA,
+    "output": QB,
+    "output_bias": QA * QB,
 }
 
 
 class Parts(NamedTuple):
-    """Views of the array. The last two axes of the first three are tile and neuron."""
+    """Accumulator of the array. The last two axes of the first three are tile and neuron."""
 
     hidden: Floats
     hidden_bias: Floats

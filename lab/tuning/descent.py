@@ -15,7 +15,7 @@ from scipy.optimize import minimize
 from eval.terms import Term
 from lab.tuning.linear import Floats, Weights
 from lab.tuning.objective import Objective
-from lab.tuning.restraint import restraint_matrix
+from lab.tuning.regularisation import l2_matrix
 
 PATIENCE = 5  # steps
 LEAST_GAIN = 1e-4  # of the validation loss, within that many steps
@@ -37,21 +37,21 @@ class Descent:
         validation: Objective,
         start: Weights,
         terms: Sequence[Term],
-        restraint: float,
+        l2_strength: float,
     ) -> None:
-        """Only the terms move. A weight is held at its start as if by `restraint` positions."""
+        """Only the terms move. A weight is held at its start as if by `l2_strength` positions."""
         self._training, self._validation = training, validation
         self._start = start
         self._columns = np.array([index for term in terms for index in term.indices])
-        stiffness = restraint * (TYPICAL_SLOPE / training.scale) ** 2 / len(training)
-        self._restraint = stiffness * block_diag(*[restraint_matrix(terms)] * len(start))
+        stiffness = l2_strength * (TYPICAL_SLOPE / training.scale) ** 2 / len(training)
+        self._l2_penalty = stiffness * block_diag(*[l2_matrix(terms)] * len(start))
         self._training_loss = training.loss(start)
         self.steps = [Step(self._training_loss, validation.loss(start))]
         self.best, self.best_step = start, 0
 
     def run(self, most_steps: int, on_step: Callable[[Step], object]) -> None:
         curvature = self._training.curvature(self._start, self._columns)
-        curvature += DAMPING * np.diag(curvature.diagonal()) + 2 * self._restraint
+        curvature += DAMPING * np.diag(curvature.diagonal()) + 2 * self._l2_penalty
         # In these units the loss starts at 1, and the optimiser's first step has a sensible length.
         self._unit = max(self._training_loss, 1e-12)
         self._root = cholesky(curvature / self._unit)
@@ -80,7 +80,7 @@ class Descent:
         weights = self._weights_at(point)
         self._training_loss, gradient = self._training.loss_and_gradient(weights)
         changes = (weights - self._start)[:, self._columns].ravel()
-        pull = self._restraint @ changes
+        pull = self._l2_penalty @ changes
         loss = self._training_loss + float(changes @ pull)
         gradient = gradient[:, self._columns].ravel() + 2 * pull
         return loss / self._unit, solve_triangular(self._root, gradient / self._unit, trans="T")

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from eval.breakdown import Evaluation
 from eval.evaluator import FULL_SCALE, OPENING_PHASE
 from eval.parameter_file import Parameters
+from eval.scorer import Scorer
 from eval.terms import WEIGHT_COUNT
 from lab.data.compiled.coefficients import MOST_ROWS, Rows, collect_rows
 from lab.data.position_file import Positions, in_batches, pointer_to
@@ -67,7 +67,7 @@ class Linearised:
 
 def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Block]:
     """Of the parameters only the groups matter. The data kernel must be loaded."""
-    evaluator, rows = Evaluation(parameters).evaluator, Rows()
+    evaluator, rows = Scorer(parameters).evaluator, Rows()
     for batch in in_batches(positions, MOST_ROWS):
         collect_rows(evaluator, pointer_to(batch), len(batch), rows)
         starts = _copy(rows.starts, len(batch) + 1)

@@ -22,17 +22,17 @@ FEWEST_POSITIONS = 2
 
 
 @dataclass(frozen=True)
-class Settings:
+class TuningSettings:
     result_weight: float = 0.25
     validation: float = 0.1
-    restraint: float = 200
+    l2_strength: float = 200
     scale: float | None = None  # None to fit it
     steps: int = 200
     seed: int = 1
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TuningOutcome:
     start: Parameters
     tuned: Parameters
     terms: Sequence[Term]
@@ -48,7 +48,7 @@ class Tuning:
         positions: Positions,
         start: Parameters,
         terms: Sequence[Term],
-        settings: Settings,
+        settings: TuningSettings,
         threads: Executor,
     ) -> None:
         if "endings" in start.groups and all(term.group != "endings" for term in terms):
@@ -77,7 +77,7 @@ class Tuning:
         self._training = self._objective(training, training_blocks, threads)
         self._validation = self._objective(validation, validation_blocks, threads)
         self._descent = Descent(
-            self._training, self._validation, weights, terms, settings.restraint
+            self._training, self._validation, weights, terms, settings.l2_strength
         )
 
     def run(self) -> None:
@@ -87,7 +87,7 @@ class Tuning:
                 lambda step: progress.advance(note=f"validation loss {step.validation_loss:.6f}"),
             )
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> TuningOutcome:
         """The best so far."""
         descent, settings = self._descent, self._settings
         tuned = with_weights(self._start, descent.best, self._terms)
@@ -96,11 +96,11 @@ class Tuning:
             "Weights": f"{2 * sum(len(term.indices) for term in self._terms):,}",
             "Sigmoid scale": f"{self._scale:.0f} centipawns",
             "Weight of results": f"{settings.result_weight:g}",
-            "Restraint": f"{settings.restraint:g} positions",
+            "Restraint": f"{settings.l2_strength:g} positions",
             "Steps": f"{len(descent.steps) - 1}, the best after {descent.best_step}",
         }
         loss = self._validation.loss(weights_of(tuned))
-        return Outcome(
+        return TuningOutcome(
             self._start, tuned, self._terms, descent.steps, descent.best_step, loss, facts
         )
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Self
 
 from core.errors import InputError
-from lab.uci.options import Option, parse_options
+from lab.uci.options import AdvertisedOption, parse_options
 from lab.uci.process import EngineError, EngineProcess
 from lab.uci.search import Search
 from lab.uci.spec import EngineSpec
@@ -25,7 +25,7 @@ def position_command(fen: str | None = None, moves: Sequence[str] = ()) -> str:
     return f"{start} moves {' '.join(moves)}" if moves else start
 
 
-class Engine:
+class EngineClient:
     """A running engine with its options set, and compiled if it is Taipan.
 
     Starting and `configure` raise InputError. The other methods raise EngineError, after which
@@ -131,11 +131,11 @@ class Engine:
         self._process.send(*commands, "isready")
         return self._process.expect("readyok", SECONDS_FOR_READYOK).text
 
-    def _option(self, name: str) -> Option:
+    def _option(self, name: str) -> AdvertisedOption:
         if option := self.options.get(name.lower()):
             return option
         if self.is_taipan:  # its tunables are not advertised; it complains of a wrong name itself
-            return Option(name, "string")
+            return AdvertisedOption(name, "string")
         similar = difflib.get_close_matches(name.lower(), self.options, n=1)
         hint = f"; did you mean {self.options[similar[0]].name}?" if similar else ""
         raise InputError(f"{self._label} has no option {name}{hint}")

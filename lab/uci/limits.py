@@ -31,7 +31,7 @@ class TimeControl:
 
 
 @dataclass(frozen=True)
-class Limits:
+class GoLimits:
     """The first limit reached ends the search."""
 
     clock: TimeControl | None = None
@@ -50,10 +50,10 @@ class Limits:
     def timed(self) -> bool:
         return bool(self.clock or self.movetime)
 
-    def over(self, general: "Limits") -> "Limits":
+    def over(self, general: "GoLimits") -> "GoLimits":
         """These limits, with the general ones where these are silent."""
         time = self if self.timed else general
-        return Limits(
+        return GoLimits(
             time.clock, time.movetime, self.nodes or general.nodes, self.depth or general.depth
         )
 

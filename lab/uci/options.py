@@ -7,7 +7,7 @@ OPTION_LINE = re.compile(r"^\s*option\s+name\s+(.+?)\s+type\s+(\w+)(.*)", re.MUL
 
 
 @dataclass(frozen=True)
-class Option:
+class AdvertisedOption:
     name: str
     kind: str  # check, spin, combo, button or string
     default: str = ""
@@ -38,14 +38,14 @@ class Option:
         return f"setoption name {self.name} value {value or '<empty>'}"
 
 
-def parse_options(handshake: str) -> dict[str, Option]:
+def parse_options(handshake: str) -> dict[str, AdvertisedOption]:
     """The options in an answer to `uci`, by their names in lower case."""
     options = {}
     for name, kind, rest in OPTION_LINE.findall(handshake):
         parts = re.split(r"\s(default|min|max|var)(?!\S)", rest)
         fields = [(key, text.strip()) for key, text in zip(parts[1::2], parts[2::2], strict=True)]
         numbers = {key: int(text) for key, text in fields if re.fullmatch(r"-?[0-9]+", text)}
-        options[name.lower()] = Option(
+        options[name.lower()] = AdvertisedOption(
             name,
             kind,
             default=dict(fields).get("default", ""),

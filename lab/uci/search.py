@@ -17,7 +17,7 @@ class Score(NamedTuple):
     mate: int | None = None
 
 
-class Line(NamedTuple):
+class ScoredPv(NamedTuple):
     centipawns: int  # from the mover's side
     moves: str
 
@@ -49,11 +49,11 @@ class Search(NamedTuple):
         ponder = words[3] if len(words) > 3 and words[2] == "ponder" else None
         return Search(move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0), output)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ScoredPv]:
         """The last word on each line of a MultiPV search, unless it is a bound or a mate."""
         by_rank = {found[0]: found for found in RANKED_LINE.findall(self.output)}
         return [
-            Line(int(score), moves.strip())
+            ScoredPv(int(score), moves.strip())
             for _, unit, score, bound, moves in by_rank.values()
             if unit == "cp" and not bound
         ]

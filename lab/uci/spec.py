@@ -10,7 +10,7 @@ from pathlib import Path
 
 import uci_main
 from core.errors import InputError
-from lab.uci.limits import SECONDS, Limits, TimeControl
+from lab.uci.limits import SECONDS, GoLimits, TimeControl
 
 SELF = "self"
 KEYS = ("cmd", "arg", "dir", "name", "option.NAME", "tc", "st", "nodes", "depth")
@@ -28,7 +28,7 @@ class EngineSpec:
     folder: str = ""
     name: str = ""
     options: dict[str, str] = field(default_factory=dict)
-    limits: Limits = field(default_factory=Limits)
+    limits: GoLimits = field(default_factory=GoLimits)
     origin: str = field(default_factory=os.getcwd)  # where relative paths start
     files: dict[str, str] = field(default_factory=dict)  # by option, full paths of what must travel
 
@@ -121,7 +121,7 @@ def _from_words(words: list[str]) -> EngineSpec:
     )
 
 
-def _limits(values: dict[str, str]) -> Limits:
+def _limits(values: dict[str, str]) -> GoLimits:
     def positive(key: str, pattern: str = r"\d{1,15}", scale: int = 1) -> int | None:
         if key not in values:
             return None
@@ -130,7 +130,7 @@ def _limits(values: dict[str, str]) -> Limits:
         return round(float(values[key]) * scale)
 
     clock = values.get("tc", "inf")
-    return Limits(
+    return GoLimits(
         clock=None if clock == "inf" else TimeControl.parse(clock),
         movetime=positive("st", SECONDS, scale=1000),
         nodes=positive("nodes"),

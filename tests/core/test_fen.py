@@ -13,7 +13,7 @@ from core.fen import board_from_fen
         ("4k3/8/8/8/8/8/8/K3R3 w - - 0 1", "not to move is in check"),
         ("8/8/8/8/8/8/8/Kk6 w - - 0 1", "not to move is in check"),
         ("P3k3/8/8/8/8/8/8/K7 w - - 0 1", "back rank"),
-        ("QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "White has 2. men"),
+        ("QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "White has 2. pieces"),
         ("4k3/8/8/8/8/8/K7 w - - 0 1", "8 rows"),
         ("4k3/8/8/8/8/8/8/K7", "2 to 6 fields"),
         ("", "2 to 6 fields"),

@@ -6,7 +6,7 @@ import chess
 import pytest
 
 from core.convert import earlier_keys, from_chess_move, legal_moves, position_of, to_chess_move
-from core.exchange import gains_at_least
+from core.exchange import see_at_least
 from core.jit.records import memory_of
 from core.legality import is_legal
 from core.make_move import make_move
@@ -95,7 +95,7 @@ def test_exchange_suite(test_data):
             continue  # a promotion by the recapture, which the estimate does not see
         pos = position_of(board)
         encoded = from_chess_move(pos, move)
-        assert gains_at_least(pos, encoded, int(value)), line
-        assert not gains_at_least(pos, encoded, int(value) + 1), line
+        assert see_at_least(pos, encoded, int(value)), line
+        assert not see_at_least(pos, encoded, int(value) + 1), line
         checked += 1
     assert checked > 60

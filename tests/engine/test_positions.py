@@ -10,7 +10,7 @@ def test_a_refused_position_is_named_and_never_replaced_by_the_one_before(host):
         ("fen 4k3/8/8/8/8/8/8/8 w - - 0 1", "0 kings"),
         ("fen 4k3/8/8/8/8/8/8/K3R3 w - - 0 1", "in check"),
         ("fen P3k3/8/8/8/8/8/8/K7 w - - 0 1", "back rank"),
-        ("fen QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "men"),
+        ("fen QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", "pieces"),
         ("startpos moves e2e4 e2e4", "illegal move e2e4"),
         ("startpos moves e2e4 0000", "illegal move 0000"),
         ("startpos moves a1a1", "illegal move a1a1"),

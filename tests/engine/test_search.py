@@ -14,7 +14,7 @@ from engine.reference.minimax import alpha_beta, minimax
 from engine.search.scores import EXACT
 from engine.search.table import entry_bound, entry_depth, entry_was_pv, probe
 from eval import EVALUATIONS
-from eval.breakdown import Evaluation
+from eval.scorer import Scorer
 from tests.games import KIWIPETE, mate_problems, random_boards
 from tests.host import board_of, check_line
 
@@ -44,7 +44,7 @@ def unselective_value(engine, board, depth):
 @pytest.mark.parametrize("name", EVALUATIONS)
 def test_without_selectivity_the_value_is_that_of_minimax(name):
     engine = Engine(evaluation=name)
-    score = Evaluation(engine.model).score
+    score = Scorer(engine.model).score
     for board in random_boards(2, every=45) + random_boards(1, every=45, chess960=True):
         assert unselective_value(engine, board, 2) == minimax(ChessGame(board, score), 2).value
         depth = 3 if board.legal_moves.count() > 15 else 4
@@ -54,7 +54,7 @@ def test_without_selectivity_the_value_is_that_of_minimax(name):
 
 @pytest.mark.parametrize("position", RULE_CASES)
 def test_draws_and_mates_have_the_reference_value(engine, position):
-    board, score = board_of(position), Evaluation(engine.model).score
+    board, score = board_of(position), Scorer(engine.model).score
     for depth in range(1, 6):
         expected = alpha_beta(ChessGame(board, score, is_ordered=True), depth).value
         assert unselective_value(engine, board, depth) == expected, depth

@@ -25,7 +25,7 @@ def choices(elo, fen):
 def test_a_higher_level_is_better_in_every_way():
     levels = [level_for(elo) for elo in range(LOWEST_ELO, HIGHEST_ELO + 1)]
     for low, high in itertools.pairwise(levels):
-        assert low.nodes <= high.nodes and low.blur >= high.blur
+        assert low.nodes <= high.nodes and low.noise >= high.noise
         assert low.carelessness >= high.carelessness
     for rung in RUNGS:
         assert level_for(rung.elo) == pytest.approx(rung)

@@ -12,7 +12,7 @@ from engine.search.table import (
     NO_ENTRY,
     SLOTS,
     Bucket,
-    Table,
+    TranspositionTable,
     bucket_for,
     entry_depth,
     entry_move,
@@ -30,7 +30,7 @@ KEY = 0x1234_5678_9ABC_DEF0  # keys that differ only in their low bits share a b
 
 @pytest.fixture
 def table(kernel):
-    memory, table = HashMemory(1), Table()
+    memory, table = HashMemory(1), TranspositionTable()
     memory.lend_to(table)
     yield table
 

@@ -3,10 +3,11 @@ import pytest
 
 from core.convert import from_chess_move, position_of
 from eval import EVALUATIONS
-from eval.breakdown import Evaluation
+from eval.breakdown import break_down
 from eval.choice import load_model
 from eval.parameter_file import parse_parameters
 from eval.plain import plain_score
+from eval.scorer import Scorer
 from eval.tables import table_change, table_sum
 from eval.terms import TERMS
 from tests.games import random_boards, random_game
@@ -17,7 +18,7 @@ BOARDS = random_boards(25)
 
 
 def evaluation(name):
-    return Evaluation(load_model(name))
+    return Scorer(load_model(name))
 
 
 @pytest.mark.parametrize("name", EVALUATIONS)
@@ -28,8 +29,9 @@ def test_swapping_the_colors_negates_the_score(name):
 
 @pytest.mark.parametrize("name", EVALUATIONS)
 def test_the_terms_add_up_to_the_total(name):
-    breakdown_of = evaluation(name).breakdown
-    for breakdown in map(breakdown_of, BOARDS[::4]):
+    scorer = evaluation(name)
+    for board in BOARDS[::4]:
+        breakdown = break_down(scorer, board)
         shares = {key: share.blended for key, share in breakdown.terms.items()}
         network = shares.pop("network.beyond_the_terms", 0)
         assert sum(shares.values()) * breakdown.scale + network == pytest.approx(
@@ -52,7 +54,7 @@ def test_compiled_tables_equal_plain_python():
 def test_a_table_reads_like_a_diagram():
     diagram = [[0] * 8 for _ in range(8)]
     diagram[0][1] = 77  # b8
-    score = Evaluation(
+    score = Scorer(
         parse_parameters(f"format=1\n[pst.knight]\nmiddlegame={diagram}\nendgame={diagram}")
     ).score
     assert score(chess.Board("1N2k3/8/8/8/8/8/8/4K3 w - - 0 1")) == 77
@@ -127,6 +129,6 @@ def test_mobility_is_indexed_by_the_number_of_useful_squares():
     ],
 )
 def test_drawish_endings_are_scaled_down(fen, most):
-    breakdown = evaluation("classical").breakdown
-    assert breakdown(chess.Board(fen)).scale <= most
-    assert breakdown(chess.Board("7k/8/8/7P/8/8/8/2B1K3 w")).scale == 1  # the right bishop
+    scorer = evaluation("classical")
+    assert break_down(scorer, chess.Board(fen)).scale <= most
+    assert break_down(scorer, chess.Board("7k/8/8/7P/8/8/8/2B1K3 w")).scale == 1  # the right bishop

@@ -10,12 +10,17 @@ import pytest
 from core.convert import from_chess_move, position_of
 from core.errors import InputError
 from core.moves import NO_MOVE
-from eval.breakdown import Evaluation
 from eval.choice import classical, load_model
 from eval.network.file import encode_network
-from eval.network.inference import Views, network_score, set_views, update_views
+from eval.network.inference import (
+    Accumulator,
+    network_score,
+    refresh_accumulator,
+    update_accumulator,
+)
 from eval.network.shape import MAX_WIDTH
 from eval.network.weights import weights_of
+from eval.scorer import Scorer
 from eval.wdl import WdlModel
 from tests.games import KIWIPETE, random_boards, random_game
 from tests.networks import hidden_sums, network_of, parts_in, random_parts, reference_score
@@ -27,9 +32,9 @@ FILE = encode_network(network_of(PARTS))
 
 
 def compiled_score(weights, board):
-    pos, views = position_of(board), Views()
-    set_views(weights, pos, views)
-    return network_score(weights, pos, views)
+    pos, accumulator = position_of(board), Accumulator()
+    refresh_accumulator(weights, pos, accumulator)
+    return network_score(weights, pos, accumulator)
 
 
 def loaded(tmp_path, content):
@@ -57,25 +62,27 @@ def test_scores_are_those_of_plain_numpy(width):
 
 
 @pytest.mark.parametrize("chess960", [False, True])
-def test_updated_views_equal_those_from_scratch(chess960):
+def test_an_updated_accumulator_equals_a_refreshed_one(chess960):
     weights, seen = weights_of(network_of(PARTS)), set()
     for seed in range(25):
-        views = None
+        accumulator = None
         for board, move in random_game(seed, chess960):
-            before, after, updated = position_of(board), board.copy(stack=False), Views()
-            if views is None:
-                set_views(weights, before, views := Views())
+            before, after, updated = position_of(board), board.copy(stack=False), Accumulator()
+            if accumulator is None:
+                refresh_accumulator(weights, before, accumulator := Accumulator())
             seen |= {"castling"} if board.is_castling(move) else set()
             seen |= {"en passant"} if board.is_en_passant(move) else {move.promotion}
             after.push(move)
-            update_views(weights, before, NO_MOVE, before, views, passed := Views())
+            update_accumulator(
+                weights, before, NO_MOVE, before, accumulator, passed := Accumulator()
+            )
             encoded = from_chess_move(before, move)
-            update_views(weights, before, encoded, position_of(after), passed, updated)
-            set_views(weights, position_of(after), scratch := Views())
+            update_accumulator(weights, before, encoded, position_of(after), passed, updated)
+            refresh_accumulator(weights, position_of(after), scratch := Accumulator())
             assert bytes(updated) == bytes(scratch), f"{move} in {board.fen()}"
-            views = updated
+            accumulator = updated
         expected = [hidden_sums(PARTS, after, color) for color in (chess.WHITE, chess.BLACK)]
-        assert np.array_equal(np.frombuffer(views, np.int16, 128), np.ravel(expected))
+        assert np.array_equal(np.frombuffer(accumulator, np.int16, 128), np.ravel(expected))
     assert seen >= {"castling", "en passant", chess.QUEEN, chess.KNIGHT}
 
 
@@ -128,7 +135,7 @@ def test_format_1_still_opens(tmp_path):
     network = loaded(tmp_path, gzip.decompress(sample.read_bytes()))
     assert (network.width, network.description) == (64, "A sample")
     assert network.wdl == WdlModel((150, 120), (60, 90))
-    assert Evaluation(network).score(chess.Board(KIWIPETE)) == 224
+    assert Scorer(network).score(chess.Board(KIWIPETE)) == 224
 
 
 @pytest.mark.parametrize(
@@ -143,7 +150,7 @@ def test_format_1_still_opens(tmp_path):
     ],
 )
 def test_textbook_endings_are_left_to_classical(placement, is_textbook):
-    network, terms = Evaluation(network_of(PARTS)), Evaluation(classical())
+    network, terms = Scorer(network_of(PARTS)), Scorer(classical())
     white = chess.Board(f"{placement} w - - 0 1")
     for board, sign in (white, 1), (white.mirror(), -1):
         by_terms, by_network = terms.score(board), sign * reference_score(PARTS, board)

@@ -26,7 +26,7 @@ from core.bitboards import (
     without_lowest,
 )
 from core.convert import set_rights
-from core.fen import MAX_MEN
+from core.fen import MAX_PIECES_PER_SIDE
 from core.jit.functions import compiled, exported, inline, tabulated
 from core.jit.intrinsics import lowest_bit, popcount
 from core.jit.records import Array, Int16, Pointer, Record, UInt8, UInt16
@@ -57,7 +57,7 @@ EN_PASSANT_PAWN, CASTLING_ROOK = NO_KIND, KING + 1
 
 class Packed(Record):
     occupied: Bitboard
-    men: Annotated[Array[UInt8], 16]  # four bits for each occupied square, from a1 on
+    pieces: Annotated[Array[UInt8], 16]  # four bits for each occupied square, from a1 on
     score: Int16  # for White
     ply: UInt16  # odd when Black is to move
     game: UInt16  # the same for all positions of a game
@@ -72,15 +72,15 @@ def pack(pos: Position, ply: int, packed: Packed) -> None:
     packed.ply = min(ply, MAX_PLY) & ~1 | pos.side
     packed.halfmove_clock = min(pos.halfmove_clock, MAX_HALFMOVE_CLOCK)
     for index in range(16):
-        packed.men[index] = 0
+        packed.pieces[index] = 0
     squares = packed.occupied
     for index in range(popcount(squares)):
-        packed.men[index >> 1] |= man_on(pos, lowest_bit(squares)) << 4 * (index & 1)
+        packed.pieces[index >> 1] |= code_on(pos, lowest_bit(squares)) << 4 * (index & 1)
         squares = without_lowest(squares)
 
 
 @inline
-def man_on(pos: Position, square: Square) -> Piece:
+def code_on(pos: Position, square: Square) -> Piece:
     piece = pos.board[square]
     if contains(pos.castling_rooks, square):
         return piece_of(color_of(piece), CASTLING_ROOK)
@@ -90,32 +90,32 @@ def man_on(pos: Position, square: Square) -> Piece:
 
 
 @inline
-def man_at(packed: Packed, index: int) -> int:
-    return packed.men[index >> 1] >> 4 * (index & 1) & 15
+def code_at(packed: Packed, index: int) -> int:
+    return packed.pieces[index >> 1] >> 4 * (index & 1) & 15
 
 
 @tabulated(16)
-def piece_for(man: int) -> Piece:
-    kind = {EN_PASSANT_PAWN: PAWN, CASTLING_ROOK: ROOK}.get(kind_of(man), kind_of(man))
-    return piece_of(color_of(man), kind)
+def piece_for(code: int) -> Piece:
+    kind = {EN_PASSANT_PAWN: PAWN, CASTLING_ROOK: ROOK}.get(kind_of(code), kind_of(code))
+    return piece_of(color_of(code), kind)
 
 
 @exported
 def unpack(packed: Packed, pos: Position) -> bool:
     """Safe for any 32 bytes. False if they hold no position that the rules can be applied to."""
     squares, side = packed.occupied, packed.ply & 1
-    if popcount(squares) > 2 * MAX_MEN:
+    if popcount(squares) > 2 * MAX_PIECES_PER_SIDE:
         return False
     clear(pos)
     rooks: Bitboard = NO_SQUARES
     en_passant = NO_EN_PASSANT
     for index in range(popcount(squares)):
-        square, man = lowest_bit(squares), man_at(packed, index)
-        if kind_of(man) == CASTLING_ROOK:
+        square, code = lowest_bit(squares), code_at(packed, index)
+        if kind_of(code) == CASTLING_ROOK:
             rooks |= bit(square)
-        elif kind_of(man) == EN_PASSANT_PAWN:
+        elif kind_of(code) == EN_PASSANT_PAWN:
             en_passant = square + forward(side) & 63
-        put_piece(pos, piece_for(man), square)
+        put_piece(pos, piece_for(code), square)
         squares = without_lowest(squares)
     pos.halfmove_clock = packed.halfmove_clock
     return complete(pos, side, rooks, en_passant)
@@ -149,7 +149,10 @@ def complete(pos: Position, side: Color, rooks: Bitboard, en_passant: Square) ->
     """Checks what `core.fen.require_playable` does, and drops the rights that cannot be used."""
     usable_rooks: Bitboard = NO_SQUARES
     for color in range(2):
-        if popcount(pieces(pos, color, KING)) != 1 or popcount(pos.colors[color]) > MAX_MEN:
+        if (
+            popcount(pieces(pos, color, KING)) != 1
+            or popcount(pos.colors[color]) > MAX_PIECES_PER_SIDE
+        ):
             return False
         if pieces(pos, color, KING) & relative_rank(color, 0):
             usable_rooks |= rooks & pieces(pos, color, ROOK) & relative_rank(color, 0)

@@ -7,13 +7,13 @@ positions before it starts on the next, so that the tile's weights stay in the p
 from typing import Annotated, NamedTuple
 
 from core.bitboards import KING, PIECES, opponent, piece_of, without_lowest
-from core.fen import MAX_MEN
+from core.fen import MAX_PIECES_PER_SIDE
 from core.jit.functions import exported, inline
 from core.jit.intrinsics import lowest_bit, popcount
 from core.jit.records import Array, Pointer, Record, UInt8, UInt16
-from eval.network.inputs import bucket_of, input_of, turn_for
+from eval.network.inputs import bucket_of, input_of, orientation_for
 from eval.network.shape import BUCKETS, INPUTS
-from lab.data.compiled.packing import Packed, man_at, piece_for
+from lab.data.compiled.packing import Packed, code_at, piece_for
 from lab.training.compiled.tiles import (
     Float32,
     Tile,
@@ -45,17 +45,19 @@ RATE, DECAY, MEAN_KEPT, SQUARE_KEPT, EPSILON, LIMIT = range(len(AdamSettings._fi
 
 
 class Sample(Record):
-    men: UInt16
-    ours: Annotated[Array[UInt16], 2 * MAX_MEN]  # the inputs that are on, as the mover sees them
-    theirs: Annotated[Array[UInt16], 2 * MAX_MEN]
+    piece_count: UInt16
+    ours: Annotated[
+        Array[UInt16], 2 * MAX_PIECES_PER_SIDE
+    ]  # the inputs that are on, as the mover sees them
+    theirs: Annotated[Array[UInt16], 2 * MAX_PIECES_PER_SIDE]
 
 
 class Chunk(Record):
     count: int
     tiles: int
     samples: Annotated[Array[Sample], CHUNK]
-    pieces: Annotated[Array[UInt8], 2 * MAX_MEN]  # of the position that is being read
-    squares: Annotated[Array[UInt8], 2 * MAX_MEN]
+    pieces: Annotated[Array[UInt8], 2 * MAX_PIECES_PER_SIDE]  # of the position that is being read
+    squares: Annotated[Array[UInt8], 2 * MAX_PIECES_PER_SIDE]
     square_of: Annotated[Array[UInt8], PIECES]
     weights: Pointer[Tile]
     gradient: Pointer[Tile]  # laid out as the weights are
@@ -70,19 +72,19 @@ def read_inputs(chunk: Chunk, positions: Pointer[Packed], count: int) -> None:
     chunk.count = count
     for number in range(count):
         packed, sample = positions[number], chunk.samples[number]
-        sample.men, squares = popcount(packed.occupied), packed.occupied
-        for man in range(sample.men):  # noted for the next loop, which needs both kings
-            piece = piece_for(man_at(packed, man))
-            chunk.pieces[man], chunk.squares[man] = piece, lowest_bit(squares)
+        sample.piece_count, squares = popcount(packed.occupied), packed.occupied
+        for index in range(sample.piece_count):  # noted for the next loop, which needs both kings
+            piece = piece_for(code_at(packed, index))
+            chunk.pieces[index], chunk.squares[index] = piece, lowest_bit(squares)
             chunk.square_of[piece] = lowest_bit(squares)
             squares = without_lowest(squares)
         us, them = packed.ply & 1, opponent(packed.ply & 1)
-        our_turn = turn_for(us, chunk.square_of[piece_of(us, KING)])
-        their_turn = turn_for(them, chunk.square_of[piece_of(them, KING)])
-        for man in range(sample.men):
-            piece, square = chunk.pieces[man], chunk.squares[man]
-            sample.ours[man] = input_of(us, our_turn, piece, square)
-            sample.theirs[man] = input_of(them, their_turn, piece, square)
+        our_orientation = orientation_for(us, chunk.square_of[piece_of(us, KING)])
+        their_orientation = orientation_for(them, chunk.square_of[piece_of(them, KING)])
+        for index in range(sample.piece_count):
+            piece, square = chunk.pieces[index], chunk.squares[index]
+            sample.ours[index] = input_of(us, our_orientation, piece, square)
+            sample.theirs[index] = input_of(them, their_orientation, piece, square)
 
 
 @exported
@@ -94,9 +96,9 @@ def forward(chunk: Chunk) -> None:
         for number in range(chunk.count):
             sample = chunk.samples[number]
             ours = theirs = weights[first + BIAS_ROW]
-            for man in range(sample.men):
-                ours = ours + weights[first + sample.ours[man]]
-                theirs = theirs + weights[first + sample.theirs[man]]
+            for index in range(sample.piece_count):
+                ours = ours + weights[first + sample.ours[index]]
+                theirs = theirs + weights[first + sample.theirs[index]]
             ours, theirs = clipped(ours, zero, one), clipped(theirs, zero, one)
             place, output = 2 * (tile * CHUNK + number), first + output_row(sample)
             chunk.active[place], chunk.active[place + 1] = ours, theirs
@@ -119,9 +121,9 @@ def backward(chunk: Chunk) -> None:
             ours = slope * weights[output] * activation_slope(ours)
             theirs = slope * weights[output + 1] * activation_slope(theirs)
             add_to(gradient, first + BIAS_ROW, ours + theirs)
-            for man in range(sample.men):
-                add_to(gradient, first + sample.ours[man], ours)
-                add_to(gradient, first + sample.theirs[man], theirs)
+            for index in range(sample.piece_count):
+                add_to(gradient, first + sample.ours[index], ours)
+                add_to(gradient, first + sample.theirs[index], theirs)
 
 
 @exported
@@ -158,7 +160,7 @@ def adam_step(
 
 @inline
 def output_row(sample: Sample) -> int:
-    return OUTPUT_ROWS + 2 * bucket_of(sample.men)
+    return OUTPUT_ROWS + 2 * bucket_of(sample.piece_count)
 
 
 @inline

@@ -27,16 +27,16 @@ def decoded(path):
     """The boards, scores, results and games of a position file, by docs/position-data.md alone."""
     records = struct.iter_unpack("<Q16shHHBB", path.read_bytes()[4096:])
     return [
-        (board_of(occupied, men, ply, clock), score, result, game)
-        for occupied, men, score, ply, game, clock, result in records
+        (board_of(occupied, pieces, ply, clock), score, result, game)
+        for occupied, pieces, score, ply, game, clock, result in records
     ]
 
 
-def board_of(occupied, men, ply, clock):
+def board_of(occupied, pieces, ply, clock):
     board = chess.Board(None)
     board.turn, board.fullmove_number, board.halfmove_clock = ply % 2 == 0, ply // 2 + 1, clock
     for place, square in enumerate(chess.SquareSet(occupied)):
-        is_black, kind = divmod(int.from_bytes(men, "little") >> 4 * place & 15, 8)
+        is_black, kind = divmod(int.from_bytes(pieces, "little") >> 4 * place & 15, 8)
         piece = chess.Piece.from_symbol("PPNBRQKR"[kind])
         board.set_piece_at(square, chess.Piece(piece.piece_type, not is_black))
         if kind == 7:

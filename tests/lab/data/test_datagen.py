@@ -11,7 +11,7 @@ from engine import Engine, Limits
 from eval.parameter_file import load_parameters
 from lab.compiling import load_kernel
 from lab.data import generation
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
 from lab.data.labelling import adjudicate, labelled_game
 from lab.data.notation import fen_of
@@ -117,13 +117,13 @@ def test_an_engine_that_cannot_label_ends_the_run(tmp_path, capsys, engine, mess
 
 def test_self_play_searches_as_the_engine_does(kernel):
     load_kernel(DATA_KERNEL)
-    player = OwnPlayer(load_parameters("classical"), limits.Limits(depth=4))
+    player = OwnPlayer(load_parameters("classical"), limits.GoLimits(depth=4))
     engine = Engine(hash_mb=HASH_MB, evaluation="classical")
     for board in random_boards(2, every=25):
         board = board.copy(stack=False)
         player.forget()
         engine.new_game()
-        move, score = player.choose(Game(board))
+        move, score = player.choose(CompiledGame(board))
         line = engine.search(board, Limits(depth=4)).lines[0]
         assert to_chess_move(move, False) == line.moves[0]
         assert line.centipawns in (score, None)
@@ -137,7 +137,7 @@ def test_games_end_when_python_chess_says_so():
     games = [[move for _, move in random_game(seed, plies=500)] for seed in range(25)]
     endings = set()
     for moves in [shuffle.move_stack, *games]:
-        board, game = chess.Board(), Game(chess.Board())
+        board, game = chess.Board(), CompiledGame(chess.Board())
         for move in moves:
             game.play(from_chess_move(game.pos, move))
             board.push(move)
@@ -169,7 +169,9 @@ def test_only_positions_with_a_quiet_best_move_are_kept(tmp_path):
 
 def test_a_game_is_adjudicated_only_on_scores_that_last():
     load_kernel(DATA_KERNEL)
-    fresh, stuck = (Game(chess.Board(f"4k2r/8/8/8/8/8/8/R3K3 w - - {n} 60")) for n in (0, 30))
+    fresh, stuck = (
+        CompiledGame(chess.Board(f"4k2r/8/8/8/8/8/8/R3K3 w - - {n} 60")) for n in (0, 30)
+    )
     assert adjudicate(fresh, [1200] * 6) == RESULTS["1-0"]
     assert adjudicate(fresh, [-1200] * 6) == RESULTS["0-1"]
     assert adjudicate(fresh, [1200, -1200] * 3) is None

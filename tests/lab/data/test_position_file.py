@@ -52,7 +52,7 @@ def test_damaged_records_are_judged_as_python_chess_judges_their_boards():
         damaged = bytearray(record.tobytes())
         damaged[chance.randrange(24)] ^= 1 << chance.randrange(8)
         stored, pos = Packed.from_buffer(damaged), Position()
-        board = board_of(stored.occupied, bytes(stored.men), stored.ply, stored.halfmove_clock)
+        board = board_of(stored.occupied, bytes(stored.pieces), stored.ply, stored.halfmove_clock)
         board.chess960, board.ep_square = True, None
         try:
             require_playable(board)

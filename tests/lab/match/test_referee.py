@@ -12,7 +12,7 @@ from lab.match.openings import Opening
 from lab.match.record import format_score, pgn_of
 from lab.match.referee import Fixture, play_game
 from lab.match.rules import DrawRule, ResignRule, Rules
-from lab.uci.limits import Limits, TimeControl
+from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.search import Score
 from lab.uci.spec import parse_engine
 from tests.lab.support import comments, fake
@@ -158,7 +158,7 @@ def test_comments_and_tags_follow_the_conventions(play):
 
 
 def test_a_clock_with_periods_and_increment():
-    clock, other = Clock(Limits(TimeControl(10, 0.5, moves=2))), Clock(Limits(TimeControl(3)))
+    clock, other = Clock(GoLimits(TimeControl(10, 0.5, moves=2))), Clock(GoLimits(TimeControl(3)))
     assert clock.go_words(chess.BLACK, other) == "wtime 3000 btime 10500 binc 500 movestogo 2"
     clock.spend(4)
     assert clock.go_words(chess.WHITE, other) == "wtime 7000 winc 500 btime 3000 movestogo 1"

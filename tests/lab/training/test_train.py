@@ -8,11 +8,11 @@ import chess
 import numpy as np
 import pytest
 
-from eval.breakdown import Evaluation
 from eval.choice import load_model
+from eval.scorer import Scorer
 from lab.data.position_file import POSITION
 from lab.locks import sole_writer
-from lab.training.descent import Descent
+from lab.training.descent import AdamDescent
 from lab.training.examples import Examples, split
 from lab.training.state import State
 from lab.training.weights import blank_weights
@@ -28,7 +28,7 @@ BOARDS = [
 @pytest.fixture(scope="module")
 def data(tmp_path_factory, kernel):
     """Positions labelled with their material, which a network can learn from so few."""
-    file, material = tmp_path_factory.mktemp("train") / "a.txt", Evaluation(load_model("material"))
+    file, material = tmp_path_factory.mktemp("train") / "a.txt", Scorer(load_model("material"))
     file.write_text("".join(f"{it.fen()} | {material.score(it) // 4} | *\n" for it in BOARDS))
     assert taipan("convert", file, file.with_suffix(".bin"), "--labels", "<a count>") == 0
     return file.with_suffix(".bin")
@@ -53,14 +53,14 @@ def interrupted(command, steps, monkeypatch):
             signal.raise_signal(signal.SIGINT)
         descend(descent)
 
-    descend = Descent._descend
+    descend = AdamDescent._descend
     with monkeypatch.context() as patch:
-        patch.setattr(Descent, "_descend", descend_and_signal)
+        patch.setattr(AdamDescent, "_descend", descend_and_signal)
         return taipan(*command) == 130
 
 
 def test_the_engine_scores_unseen_positions_as_the_labels_would(trained):
-    network, material = (Evaluation(load_model(it)).score for it in (trained, "material"))
+    network, material = (Scorer(load_model(it)).score for it in (trained, "material"))
     for turn in chess.COLORS:
         scores = [(network(it), material(it) / 4) for it in BOARDS[-300:] if it.turn == turn]
         assert np.corrcoef(np.transpose(scores))[0, 1] > 0.75
@@ -89,7 +89,7 @@ def test_an_interrupted_run_goes_on_to_the_same_network(
 def test_training_goes_on_from_a_network(data, trained, tmp_path):
     out, gently = tmp_path / "wider.nnue", ["--epochs", 1, "--rate", 1e-7]
     assert taipan(*train(data, out, "--start", trained, "--width", 128, *gently)) == 0
-    before, after = (Evaluation(load_model(it)).score for it in (trained, out))
+    before, after = (Scorer(load_model(it)).score for it in (trained, out))
     assert load_model(out).width == 128
     assert list(map(after, BOARDS[::50])) == list(map(before, BOARDS[::50]))
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from eval.breakdown import Evaluation
 from eval.parameter_file import format_parameters, load_parameters
+from eval.scorer import Scorer
 from eval.terms import MATERIAL, TERMS, UNTUNED_GROUPS, WEIGHT_COUNT
 from lab.data.compiled.packing import NO_RESULT, NO_SCORE
 from lab.data.material import whites_lead
@@ -44,7 +44,7 @@ def altered(parameters, weights):
 
 
 def scored_by(parameters, boards, positions, path, labels="a planted evaluation"):
-    labelled, evaluation = positions.copy(), Evaluation(parameters)
+    labelled, evaluation = positions.copy(), Scorer(parameters)
     labelled["score"], labelled["result"] = list(map(evaluation.score, boards)), NO_RESULT
     path.write_bytes(Header(labels).encode() + labelled.tobytes())
     return path
@@ -70,7 +70,7 @@ def test_coefficients_times_weights_equal_the_evaluation_that_plays(boards, posi
         )
     blocks = list(collect_blocks(positions, parameters))
     scores = np.concatenate([block.linearise(weights_of(parameters)).scores for block in blocks])
-    played = list(map(Evaluation(parameters).score, boards))
+    played = list(map(Scorer(parameters).score, boards))
     assert len(blocks) > 1
     assert np.abs(scores - played).max() < 2  # play drops a fraction twice
 
@@ -146,7 +146,7 @@ def test_centring_the_tables_changes_no_score(boards):
     weights[:, INDICES["pst.king"].stop :] = 0
     centred = with_weights(start, weights, start.terms)
     assert np.abs(weights_of(centred)[:, INDICES["pst.rook"]].mean(axis=1)).max() <= 0.5
-    first, second = Evaluation(centred), Evaluation(altered(start, weights))
+    first, second = Scorer(centred), Scorer(altered(start, weights))
     assert list(map(first.score, boards[::20])) == list(map(second.score, boards[::20]))
 
 

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from core.errors import InputError
-from lab.uci.client import Engine, position_command
+from lab.uci.client import EngineClient, position_command
 from lab.uci.process import EngineError
 from lab.uci.search import Score, Search
 from lab.uci.spec import parse_engine
@@ -13,7 +13,7 @@ from tests.lab.support import fake
 
 def test_a_search_and_its_log():
     spec = parse_engine(fake("option.style='mate in one' 'option.Clear Hash='", Score=-7))
-    with Engine(spec, log=True) as engine:
+    with EngineClient(spec, log=True) as engine:
         engine.configure(spec.options)
         engine.new_game()
         search = engine.search(position_command(None, ["f2f3", "e7e5", "g2g4"]), "depth 1", 60)
@@ -43,7 +43,7 @@ def test_a_search_and_its_log():
 )
 def test_an_engine_that_cannot_play_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
-        Engine(parse_engine(text))
+        EngineClient(parse_engine(text))
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_an_engine_that_cannot_play_is_refused(text, cause):
     [("crash", "status 1: out of"), ("replies", "flood"), ("hang", "no bestmove")],
 )
 def test_a_failure_is_named_and_ends_the_process(fault, cause):
-    with Engine(parse_engine(fake(Fault=fault, FaultAtPly=1))) as engine:
+    with EngineClient(parse_engine(fake(Fault=fault, FaultAtPly=1))) as engine:
         assert engine.search(position_command(), "depth 1", 60).depth == 3
         with pytest.raises(EngineError, match=cause):
             engine.search(

@@ -4,7 +4,7 @@ import pytest
 
 import uci_main
 from core.errors import InputError
-from lab.uci.limits import Limits, TimeControl
+from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import parse_engine
 
 
@@ -25,7 +25,7 @@ def test_quotes_keep_spaces_and_backslashes_survive():
     assert (spec.program, spec.arguments) == (r"C:\My Engines\new.exe", ("-x", "a b"))
     assert (spec.folder, spec.name) == ("D:\\t#1\\", "A=B")
     assert spec.options == {"Move Overhead": "5", "SyzygyPath": r"\\host\tb"}
-    assert spec.limits == Limits(movetime=250, nodes=9, depth=4)
+    assert spec.limits == GoLimits(movetime=250, nodes=9, depth=4)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +63,9 @@ def test_time_controls(text, control):
 
 
 def test_an_engines_own_limits_go_before_the_general_ones():
-    general = Limits(TimeControl(5), depth=9)
-    assert Limits(movetime=10, nodes=5).over(general) == Limits(None, 10, 5, 9)
-    assert Limits(depth=2).over(general) == Limits(TimeControl(5), depth=2)
+    general = GoLimits(TimeControl(5), depth=9)
+    assert GoLimits(movetime=10, nodes=5).over(general) == GoLimits(None, 10, 5, 9)
+    assert GoLimits(depth=2).over(general) == GoLimits(TimeControl(5), depth=2)
 
 
 def test_only_files_that_the_engine_reads_travel(tmp_path):

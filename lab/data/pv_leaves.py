@@ -13,18 +13,18 @@ from core.bitboards import WHITE
 from core.convert import written_move
 from core.jit.records import memory_of
 from core.moves import MAX_MOVES, MoveList, add_move
-from lab.data.compiled.lines import ILLEGAL, KEPT, LineEnd, pack_line_end
+from lab.data.compiled.leaves import ILLEGAL, KEPT, PvLeaf, pack_pv_leaf
 from lab.data.compiled.packing import NO_RESULT
-from lab.data.game import Game
+from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
-from lab.data.labelling import LARGEST_KEPT_SCORE, Batch, random_opening
+from lab.data.labelling import LARGEST_KEPT_SCORE, GameBatch, random_opening
 from lab.data.notation import fen_of
 from lab.data.players import UciPlayer, legal_move, parsed_move
 from lab.data.position_file import game_mark
 from lab.data.sparring import Sparring
 from lab.jobs.workspace import Workspace
 from lab.uci.process import EngineError
-from lab.uci.search import Line
+from lab.uci.search import ScoredPv
 
 EVEN, DECIDED, WON = 200, 400, 1200
 GAMES_FOR_ONE_PLAYED_OUT = 12  # until it is won, and not just decided
@@ -32,22 +32,22 @@ MOST_TAKEBACKS = 10
 STUCK_PLIES = 24  # without a capture or pawn move; more positions would be much the same
 
 
-def label_batch(workspace: Workspace, batch: Batch) -> bytes:
+def label_batch(workspace: Workspace, batch: GameBatch) -> bytes:
     """The job that workers run. The same batch always gives the same positions."""
     DATA_KERNEL.load()
-    casting = batch.casting
-    with casting.player(workspace) as teacher, workspace.borrow(Sparring, Sparring) as sparring:
+    player_spec = batch.player_spec
+    with player_spec.player(workspace) as teacher, workspace.borrow(Sparring, Sparring) as sparring:
         assert isinstance(teacher, UciPlayer)
         teacher.forget()
         sparring.forget()
         return b"".join(
             record
             for number in batch.games
-            for record in line_ends(teacher, sparring, casting.skip, batch.seed, number)
+            for record in pv_leaves(teacher, sparring, player_spec.skip, batch.seed, number)
         )
 
 
-def line_ends(
+def pv_leaves(
     teacher: UciPlayer, sparring: Sparring, skip: int, seed: int, number: int
 ) -> Iterator[bytes]:
     """Of one game. After each of the teacher's moves, `skip` plies are played without labels.
@@ -55,18 +55,18 @@ def line_ends(
     Play so shallow is soon decided by a blunder. To reach even endings, the game then goes back
     to its last even position, and on with the teacher's next best move.
     """
-    game, end = random_opening(random.Random(f"{seed} {number}")), LineEnd()
-    end.packed.result, end.packed.game = NO_RESULT, game_mark(number)  # no game goes through them
-    last_even: Game | None = None
-    other_lines: list[Line] = []
+    game, leaf = random_opening(random.Random(f"{seed} {number}")), PvLeaf()
+    leaf.packed.result, leaf.packed.game = NO_RESULT, game_mark(number)  # no game goes through them
+    last_even: CompiledGame | None = None
+    other_lines: list[ScoredPv] = []
     takebacks, largest_lead = 0, DECIDED if number % GAMES_FOR_ONE_PLAYED_OUT else WON
     while goes_on(game):
         (move, score), lines = teacher.analyse(game)
         sign, lead = 1 if game.pos.side == WHITE else -1, abs(score or 0)
         for line in lines:
-            if is_kept(game, line, end):
-                end.packed.score = sign * line.centipawns
-                yield bytes(memory_of(end.packed))
+            if is_kept(game, line, leaf):
+                leaf.packed.score = sign * line.centipawns
+                yield bytes(memory_of(leaf.packed))
         whites_lead = sign * (score or 0)
         if lead <= EVEN:
             last_even, other_lines = game.copy(), lines[1:]
@@ -83,15 +83,15 @@ def line_ends(
                 game.play(sparring.move(game, whites_lead))
 
 
-def goes_on(game: Game) -> bool:
+def goes_on(game: CompiledGame) -> bool:
     return game.result() is None and game.pos.halfmove_clock < STUCK_PLIES
 
 
-def is_kept(game: Game, line: Line, end: LineEnd) -> bool:
+def is_kept(game: CompiledGame, line: ScoredPv, leaf: PvLeaf) -> bool:
     """A score of 0 is left out, as it often stands for a repetition or a stalemate."""
     if not 0 < abs(line.centipawns) <= LARGEST_KEPT_SCORE:
         return False
-    verdict = pack_line_end(game.pos, game.ply, _moves_in(line.moves), end)
+    verdict = pack_pv_leaf(game.pos, game.ply, _moves_in(line.moves), leaf)
     if verdict == ILLEGAL:
         raise EngineError(
             f"gave the illegal line {line.moves[:40]!r} in {fen_of(game.pos, game.ply)}"

@@ -1,7 +1,7 @@
 """Follows an engine's line to its end."""
 
 from core.convert import move_meant
-from core.exchange import gains_at_least
+from core.exchange import see_at_least
 from core.jit.functions import exported, inline
 from core.jit.records import Record
 from core.legality import is_legal
@@ -14,7 +14,7 @@ from lab.data.compiled.packing import Packed, pack
 KEPT, UNSUITED, ILLEGAL = range(3)
 
 
-class LineEnd(Record):
+class PvLeaf(Record):
     before: Position
     pos: Position
     captures: MoveList
@@ -22,18 +22,18 @@ class LineEnd(Record):
 
 
 @exported
-def pack_line_end(start: Position, ply: int, line: MoveList, end: LineEnd) -> int:
+def pack_pv_leaf(start: Position, ply: int, line: MoveList, leaf: PvLeaf) -> int:
     """The moves are as `written_move` gives them. The labels are left as they are."""
-    copy_position(end.pos, start)
+    copy_position(leaf.pos, start)
     for index in range(line.count):
-        move = move_meant(end.pos, line.moves[index])
-        if not is_legal(end.pos, move):
+        move = move_meant(leaf.pos, line.moves[index])
+        if not is_legal(leaf.pos, move):
             return ILLEGAL
-        copy_position(end.before, end.pos)
-        make_move(end.before, move, end.pos)
-    pack(end.pos, ply + line.count, end.packed)
-    is_unsuited = in_check(end.pos) or has_insufficient_material(end.pos)
-    return UNSUITED if is_unsuited or can_win_material(end.pos, end.captures) else KEPT
+        copy_position(leaf.before, leaf.pos)
+        make_move(leaf.before, move, leaf.pos)
+    pack(leaf.pos, ply + line.count, leaf.packed)
+    is_unsuited = in_check(leaf.pos) or has_insufficient_material(leaf.pos)
+    return UNSUITED if is_unsuited or can_win_material(leaf.pos, leaf.captures) else KEPT
 
 
 @inline
@@ -43,5 +43,5 @@ def can_win_material(pos: Position, captures: MoveList) -> bool:
     add_noisy_moves(pos, captures)
     can_win = False
     for index in range(captures.count):
-        can_win |= gains_at_least(pos, captures.moves[index], 1)
+        can_win |= see_at_least(pos, captures.moves[index], 1)
     return can_win

@@ -4,11 +4,11 @@ import pytest
 from core.convert import position_of, written_move
 from core.moves import MoveList, add_move
 from lab.compiling import load_kernel
-from lab.data.compiled.lines import ILLEGAL, KEPT, UNSUITED, LineEnd, pack_line_end
+from lab.data.compiled.leaves import ILLEGAL, KEPT, UNSUITED, PvLeaf, pack_pv_leaf
 from lab.data.kernel import DATA_KERNEL
 from lab.data.notation import fen_of
 from lab.data.position_file import HEADER_SIZE
-from lab.uci.search import Line, Search
+from lab.uci.search import ScoredPv, Search
 from tests.lab.data.samples import decoded
 from tests.lab.support import fake, refusal, taipan
 
@@ -56,7 +56,7 @@ info depth 2 multipv 3 score mate -3 pv f2f3
 info depth 2 multipv 10 score cp -70 pv g2g4
 bestmove e2e4"""
     search = Search.parse(output, 0)
-    assert search.lines() == [Line(-12, "e2e4 e7e5"), Line(-70, "g2g4")]
+    assert search.lines() == [ScoredPv(-12, "e2e4 e7e5"), ScoredPv(-70, "g2g4")]
     assert search.score.centipawns == -12
 
 
@@ -71,11 +71,11 @@ bestmove e2e4"""
 )
 def test_a_line_ends_where_python_chess_says(line, verdict):
     load_kernel(DATA_KERNEL)
-    board, moves, end = chess.Board("4k3/P2p4/8/4P3/8/8/8/4K2R w K - 0 1"), MoveList(), LineEnd()
+    board, moves, leaf = chess.Board("4k3/P2p4/8/4P3/8/8/8/4K2R w K - 0 1"), MoveList(), PvLeaf()
     for word in line.split():
         add_move(moves, written_move(chess.Move.from_uci(word)))
-    assert pack_line_end(position_of(board), 0, moves, end) == verdict
+    assert pack_pv_leaf(position_of(board), 0, moves, leaf) == verdict
     if verdict != ILLEGAL:
         for word in line.split():
             board.push_uci(word)
-        assert fen_of(end.pos, end.packed.ply) == board.fen()
+        assert fen_of(leaf.pos, leaf.packed.ply) == board.fen()

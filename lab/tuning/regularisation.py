@@ -16,7 +16,7 @@ SMOOTHING = 4  # how much more a difference between neighbours' changes costs th
 SMOOTH_GROUPS = ("mobility",)  # each entry of their lists is a small step from the last
 
 
-def restraint_matrix(terms: Sequence[Term]) -> Floats:
+def l2_matrix(terms: Sequence[Term]) -> Floats:
     """M, for which changes x to the terms' weights of one phase cost x M x."""
     places = {index: n for n, index in enumerate(i for term in terms for i in term.indices)}
     matrix = np.identity(len(places))
