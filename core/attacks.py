@@ -80,14 +80,14 @@ def attacked_by_pawns(color: Color, pawns: Bitboard) -> Bitboard:
 
 
 @tabulated(64, 4)
-def blocking_squares(square: Square, direction: int) -> Bitboard:
+def relevant_occupancy(square: Square, direction: int) -> Bitboard:
     """A piece at the edge of the board has nothing behind it to hide."""
     rays = [list(walk(square, step)) for step in DIRECTIONS[direction]]
     return sum(bit(target) for ray in rays for target in ray[:-1])
 
 
 @tabulated(64, 4)
-def packing_multiplier(square: Square, direction: int) -> Bitboard:
+def kindergarten_multiplier(square: Square, direction: int) -> Bitboard:
     """Multiplying by it shifts each blocking square into a place of its own in the top six bits."""
     if direction == FILE:
         return sum(1 << (57 + rank) - (8 * rank + file_of(square)) for rank in range(1, 7))
@@ -95,20 +95,20 @@ def packing_multiplier(square: Square, direction: int) -> Bitboard:
 
 
 @inline
-def packed_blockers(square: Square, direction: int, occupied: Bitboard) -> int:
-    blocking = blocking_squares(square, direction)
+def occupancy_index(square: Square, direction: int, occupied: Bitboard) -> int:
+    blocking = relevant_occupancy(square, direction)
     if USES_PEXT:
         return pext(occupied, blocking)
-    return int(multiply_low(occupied & blocking, packing_multiplier(square, direction)) >> 58)
+    return int(multiply_low(occupied & blocking, kindergarten_multiplier(square, direction)) >> 58)
 
 
 @cache
 def occupancies(square: Square, direction: int) -> dict[int, Bitboard]:
     """Every subset of the blocking squares, by the number that it is packed into."""
-    blocking, subsets = blocking_squares(square, direction), [0]
+    blocking, subsets = relevant_occupancy(square, direction), [0]
     for member in (bit(other) for other in range(64) if blocking & bit(other)):
         subsets += [subset | member for subset in subsets]
-    return {packed_blockers(square, direction, subset): subset for subset in subsets}
+    return {occupancy_index(square, direction, subset): subset for subset in subsets}
 
 
 @tabulated(64, 4, 64)
@@ -118,7 +118,7 @@ def slider_table(square: Square, direction: int, packed: int) -> Bitboard:
 
 @inline
 def attacks_along(square: Square, direction: int, occupied: Bitboard) -> Bitboard:
-    return slider_table(square, direction, packed_blockers(square, direction, occupied))
+    return slider_table(square, direction, occupancy_index(square, direction, occupied))
 
 
 @inline

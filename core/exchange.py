@@ -37,7 +37,7 @@ from core.position import (
 
 
 @tabulated(KINDS)
-def exchange_value(kind: Kind) -> Int16:
+def see_value(kind: Kind) -> Int16:
     return (0, 100, 300, 300, 500, 900, 0)[kind]
 
 
@@ -51,11 +51,11 @@ def see_at_least(pos: Position, move: Move, threshold: int) -> bool:
         return threshold <= 0
     origin, target = origin_of(move), target_of(move)
     exposed = kind_of(pos.board[origin])  # what stands on the target square
-    margin = exchange_value(captured_kind(pos, move)) - threshold
+    margin = see_value(captured_kind(pos, move)) - threshold
     if is_promotion(move):
         exposed = promoted_kind(move)
-        margin += exchange_value(exposed) - exchange_value(PAWN)
-    if margin < 0 or margin >= exchange_value(exposed):
+        margin += see_value(exposed) - see_value(PAWN)
+    if margin < 0 or margin >= see_value(exposed):
         return margin >= 0  # not enough even if unanswered, or enough even if answered
 
     occupied = occupied_squares(pos) ^ bit(origin)
@@ -67,7 +67,7 @@ def see_at_least(pos: Position, move: Move, threshold: int) -> bool:
 
     # `ahead` has just captured, and has its way by `margin` unless the other side recaptures.
     ahead = pos.side
-    while margin < exchange_value(exposed):
+    while margin < see_value(exposed):
         attackers &= occupied
         recapturers = attackers & pos.colors[opponent(ahead)]
         if not recapturers:
@@ -77,7 +77,7 @@ def see_at_least(pos: Position, move: Move, threshold: int) -> bool:
             cheapest += 1
         if cheapest == KING and attackers & pos.colors[ahead]:
             break
-        ahead, margin, exposed = opponent(ahead), exchange_value(exposed) - margin - 1, cheapest
+        ahead, margin, exposed = opponent(ahead), see_value(exposed) - margin - 1, cheapest
         occupied ^= bit(lowest_bit(recapturers & pos.kinds[cheapest]))
         attackers |= bishop_attacks(target, occupied) & diagonal_sliders(pos)
         attackers |= rook_attacks(target, occupied) & straight_sliders(pos)

@@ -97,7 +97,7 @@ def en_passant_capturers(pos: Position, target: Square) -> Bitboard:
 
 
 @inline
-def reach(pos: Position, kind: Kind, origin: Square) -> Bitboard:
+def pseudo_legal_targets(pos: Position, kind: Kind, origin: Square) -> Bitboard:
     """Where a piece of the side to move could go, if its king's safety did not matter."""
     us, occupied = pos.side, occupied_squares(pos)
     targets = NO_SQUARES
@@ -135,7 +135,7 @@ def is_legal(pos: Position, move: Move) -> bool:
             return False
     elif flag != NORMAL:
         return False
-    if not contains(reach(pos, kind, origin), target):
+    if not contains(pseudo_legal_targets(pos, kind, origin), target):
         return False
     king = target if kind == KING else king_square(pos, us)
     occupied = occupied_squares(pos) ^ bit(origin) | bit(target)

@@ -48,7 +48,7 @@ def make_move(pos: Position, move: Move, after: Position) -> None:
     us, them = pos.side, opponent(pos.side)
     origin, target = origin_of(move), target_of(move)
     piece, captured = pos.board[origin], pos.board[target]
-    pass_turn(pos, after)
+    make_null_move(pos, after)
 
     remove_piece(after, piece, origin)
     if flag_of(move) == CASTLING:
@@ -74,7 +74,7 @@ def make_move(pos: Position, move: Move, after: Position) -> None:
 
 
 @inline
-def pass_turn(pos: Position, after: Position) -> None:
+def make_null_move(pos: Position, after: Position) -> None:
     """On its own this is a null move, for which the side to move must not be in check."""
     copy_position(after, pos)
     after.side = opponent(pos.side)

@@ -78,14 +78,14 @@ def add_moves(pos: Position, moves: MoveList, wanted: int) -> None:
         targets |= ~occupied_squares(pos)
 
     if not has_several(pos.checkers):  # only the king can answer a double check
-        answers_check = ALL_SQUARES
+        check_mask = ALL_SQUARES
         if in_check(pos):
-            answers_check = pos.checkers | between(king, lowest_bit(pos.checkers))
+            check_mask = pos.checkers | between(king, lowest_bit(pos.checkers))
         pinned = pinned_pieces(pos, us)
         if wanted & NOISY:
-            add_pawn_captures(pos, moves, king, pinned, answers_check)
-        add_pawn_pushes(pos, moves, king, pinned, answers_check, wanted)
-        add_piece_moves(pos, moves, king, pinned, targets & answers_check)
+            add_pawn_captures(pos, moves, king, pinned, check_mask)
+        add_pawn_pushes(pos, moves, king, pinned, check_mask, wanted)
+        add_piece_moves(pos, moves, king, pinned, targets & check_mask)
     add_king_moves(pos, moves, king, targets)
     if wanted & QUIET:
         add_castling(pos, moves, king)
@@ -169,20 +169,20 @@ def add_piece_moves(
     sliders = ours & diagonal_sliders(pos)
     while sliders:
         origin = lowest_bit(sliders)
-        allowed = targets & along_pin(king, pinned, origin)
+        allowed = targets & pin_mask(king, pinned, origin)
         add_moves_from(moves, origin, bishop_attacks(origin, occupied) & allowed)
         sliders = without_lowest(sliders)
 
     sliders = ours & straight_sliders(pos)
     while sliders:
         origin = lowest_bit(sliders)
-        allowed = targets & along_pin(king, pinned, origin)
+        allowed = targets & pin_mask(king, pinned, origin)
         add_moves_from(moves, origin, rook_attacks(origin, occupied) & allowed)
         sliders = without_lowest(sliders)
 
 
 @inline
-def along_pin(king: Square, pinned: Bitboard, square: Square) -> Bitboard:
+def pin_mask(king: Square, pinned: Bitboard, square: Square) -> Bitboard:
     return ray_toward(king, square) if contains(pinned, square) else ALL_SQUARES
 
 

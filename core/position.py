@@ -94,7 +94,7 @@ def in_check(pos: Position) -> bool:
 
 
 @inline
-def has_pieces(pos: Position, color: Color) -> bool:
+def has_non_pawn_material(pos: Position, color: Color) -> bool:
     """Anything besides king and pawns."""
     return pos.colors[color] & ~(pos.kinds[PAWN] | pos.kinds[KING]) != NO_SQUARES
 
@@ -118,11 +118,11 @@ def find_checkers(pos: Position) -> Bitboard:
 
 @inline
 def pinned_pieces(pos: Position, color: Color) -> Bitboard:
-    return lone_blockers(pos, color) & pos.colors[color]
+    return slider_blockers(pos, color) & pos.colors[color]
 
 
 @inline
-def lone_blockers(pos: Position, color: Color) -> Bitboard:
+def slider_blockers(pos: Position, color: Color) -> Bitboard:
     """The pieces of either side that stand alone between this side's king and an enemy slider."""
     king = king_square(pos, color)
     snipers = pos.colors[opponent(color)] & (

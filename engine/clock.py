@@ -26,7 +26,7 @@ class Budget(NamedTuple):
         return self.soft < self.hard
 
 
-def allocate(limits: Limits, overhead_ms: float) -> Budget:
+def allocate_time(limits: Limits, overhead_ms: float) -> Budget:
     """`overhead_ms` is what each move loses on its way to the host."""
     soft = hard = math.inf
     if limits.clock_ms is not None and not limits.infinite:
@@ -44,7 +44,7 @@ def allocate(limits: Limits, overhead_ms: float) -> Budget:
     return Budget(min(soft, hard) / 1000, hard / 1000)
 
 
-def effort(best_moves: Sequence[int], scores: Sequence[int], node_share: float) -> float:
+def soft_limit_factor(best_moves: Sequence[int], scores: Sequence[int], node_share: float) -> float:
     """A factor for the soft limit: think on when in doubt, and move sooner when all is clear.
 
     `best_moves` and `scores` are those of the iterations so far, and `node_share` is the part of

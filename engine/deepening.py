@@ -23,7 +23,7 @@ from engine.search.scores import (
 )
 from engine.search.worker import Worker
 from eval.network.inference import refresh_accumulator
-from eval.tables import table_sum
+from eval.pst import pst_sum
 
 FIRST_ASPIRATION_DEPTH = 4
 NO_NODE_LIMIT = 2**62
@@ -35,7 +35,7 @@ class Variation(NamedTuple):
     score: Score
     bound: int
     depth: int
-    deepest_ply: int
+    selective_depth: int
 
     @property
     def bound_to_report(self) -> int:
@@ -50,12 +50,12 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
     """Get a worker ready for a new search, without a limit on its nodes."""
     root = worker.stack[0]
     copy_position(root.pos, pos)
-    root.tables = table_sum(worker.evaluator, pos)
+    root.pst = pst_sum(worker.evaluator, pos)
     if worker.has_network:
         refresh_accumulator(worker.network[0], pos, worker.accumulators[0])
     worker.accumulated_plies = 1
     root.reversible_plies = worker.game_plies = len(earlier_keys)
-    root.killer, worker.stack[1].cutoffs = NO_MOVE, 0
+    root.killer, worker.stack[1].cutoff_count = NO_MOVE, 0
     for index, key in enumerate([*earlier_keys, pos.key]):
         worker.keys[index] = key
     worker.must_stop = worker.has_stopped = False
@@ -81,7 +81,7 @@ def deepen(
             if depth == 1 or line_count > 1:
                 _offer_best_ranked(worker, unlisted)
             expected = next((line for line in previous if line.moves[0] in unlisted), None)
-            for line in aspire(worker, depth, expected):
+            for line in aspiration_search(worker, depth, expected):
                 if line.bound == EXACT:
                     lines.append(line)
                     del unlisted[line.moves[0]]
@@ -102,7 +102,9 @@ def _offer_best_ranked(worker: Worker, ranks: dict[Move, int]) -> None:
         offered.moves[index] = move
 
 
-def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[Variation]:
+def aspiration_search(
+    worker: Worker, depth: int, expected: Variation | None
+) -> Iterator[Variation]:
     """Search a narrow window around the expected score, and widen it until the score is inside.
 
     Yields a bound for each miss and then the exact line. A search that is stopped still yields
@@ -113,7 +115,7 @@ def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[V
     if expected and depth >= FIRST_ASPIRATION_DEPTH and not is_decisive(expected.score):
         alpha, beta = expected.score - margin, expected.score + margin
     moves = expected.moves if expected else (NO_MOVE,)
-    worker.deepest_ply = 0
+    worker.selective_depth = 0
     while True:
         worker.root.first_move = moves[0]
         score = search_root(worker, depth, alpha, beta)
@@ -123,7 +125,7 @@ def aspire(worker: Worker, depth: int, expected: Variation | None) -> Iterator[V
         elif worker.has_stopped:
             return
         bound = LOWER_BOUND if worker.has_stopped else bound_of(score, alpha, beta)
-        yield Variation(moves, score, bound, depth, worker.deepest_ply)
+        yield Variation(moves, score, bound, depth, worker.selective_depth)
         if bound == EXACT or worker.has_stopped:
             return
         margin += margin // 2

@@ -11,7 +11,7 @@ from core.fen import require_playable
 from core.jit.records import new_aligned, pointer_at, zero
 from core.zobrist import random_key
 from engine.book import Book
-from engine.clock import Budget, allocate
+from engine.clock import Budget, allocate_time
 from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
 from engine.handicap import handicap, lift_handicap
 from engine.hash_memory import HashMemory
@@ -26,7 +26,7 @@ from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
 from engine.strength import Level, level_for
 from engine.tablebases import Tablebases
-from engine.thinking import ThreadPool
+from engine.thread_pool import ThreadPool
 from eval import DEFAULT_EVALUATION
 from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
 from eval.network.file import Network
@@ -129,18 +129,18 @@ class Engine:
         require_playable(board)
         signals, tell = signals or Signals(), on_progress or (lambda report: None)
         root = Root(board, dict.fromkeys(allowed_moves(board, limits), 0), wdl_of(self.model))
-        budget = allocate(limits, self.move_overhead_ms)
+        budget = allocate_time(limits, self.move_overhead_ms)
         if not root.ranks:
             result = Report(lines=(root.line([], -MATE if board.is_check() else DRAW, 0, 0),))
         elif use_book and (move := self._book_move(board, limits, tell)):
             root.ranks = {move: 0}
-            result = self._think(
+            result = self._run_search(
                 root, replace(limits, depth=2), Budget(0, 0), signals, lambda _: None
             )
             result = replace(result, note="book move")
         else:
             budget = self._consult_tablebases(root, limits, budget, signals, tell)
-            result = self._think(root, limits, budget, signals, tell)
+            result = self._run_search(root, limits, budget, signals, tell)
         tell(result)
         signals.hold_move(limits)
         return result
@@ -173,7 +173,7 @@ class Engine:
             tell(Report(note=str(error)))
         return Budget(min(budget.soft + signals.elapsed(), budget.hard), budget.hard)
 
-    def _think(
+    def _run_search(
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
     ) -> Report:
         if not KERNEL.is_loaded and (
@@ -208,8 +208,8 @@ class Engine:
         self.prepare()
         self._memory.begin_search()
         for worker in self._workers:
-            self._memory.lend_to(worker.table)
-            worker.table.salt = 0 if is_selective else EXHAUSTIVE_SALT
+            self._memory.lend_to(worker.tt)
+            worker.tt.salt = 0 if is_selective else EXHAUSTIVE_SALT
             worker.tunables = self.tunables
             worker.is_selective = is_selective
             lift_handicap(worker)

@@ -7,7 +7,7 @@ import psutil
 
 from core.errors import InputError
 from core.jit.records import array_in, fresh_pages, pointer_to, zero
-from engine.search.table import AGES, Bucket, TranspositionTable
+from engine.search.transposition import AGES, Bucket, TranspositionTable
 
 MEGABYTE = 1 << 20
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")

@@ -6,7 +6,7 @@ KERNEL = Kernel(
     "core.convert",
     "core.perft",
     "eval.evaluate",
-    "eval.tables",
+    "eval.pst",
     "eval.network.inference",
     "engine.search.alphabeta",
 )

@@ -25,7 +25,7 @@ UNSURE = 20_000  # a win, but it is not known whether within the fifty moves
 NEARLY_WON = 10_000
 
 
-class Verdict(NamedTuple):
+class Ranking(NamedTuple):
     rank: int
     outcome: int  # 1, 0 or -1
 
@@ -63,50 +63,50 @@ class Tablebases:
         """
         board = root.board.copy(stack=root.board.halfmove_clock)
         must_hurry = has_repeated(board)
-        verdicts: dict[chess.Move, Verdict] = {}
+        rankings: dict[chess.Move, Ranking] = {}
 
-        def judge(moves: list[chess.Move], by: Callable[[chess.Board, bool], Verdict]) -> bool:
+        def judge(moves: list[chess.Move], by: Callable[[chess.Board, bool], Ranking]) -> bool:
             for move in moves:
                 if not has_time():
                     return False
                 board.push(move)
-                verdicts[move] = by(board, must_hurry)
+                rankings[move] = by(board, must_hurry)
                 board.pop()
             return True
 
         with damage_named(root.board):
             if not judge(list(root.ranks), self._by_wdl):
                 return False
-            best = max(verdicts.values()).outcome
-            unsure = [move for move, it in verdicts.items() if it == Verdict(best * UNSURE, best)]
+            best = max(rankings.values()).outcome
+            unsure = [move for move, it in rankings.items() if it == Ranking(best * UNSURE, best)]
             is_complete = best == 0 or judge(unsure, self._by_dtz)
-        root.ranks = {move: verdict.rank for move, verdict in verdicts.items()}
-        root.outcomes = {move: verdict.outcome for move, verdict in verdicts.items()}
+        root.ranks = {move: ranking.rank for move, ranking in rankings.items()}
+        root.outcomes = {move: ranking.outcome for move, ranking in rankings.items()}
         return is_complete
 
-    def _by_wdl(self, after: chess.Board, must_hurry: bool) -> Verdict:
+    def _by_wdl(self, after: chess.Board, must_hurry: bool) -> Ranking:
         """Of the move that has just been made."""
         if after.is_checkmate():
-            return Verdict(WIN + 1, 1)
+            return Ranking(WIN + 1, 1)
         if after.halfmove_clock >= FIFTY_MOVES or after.is_repetition(3):
-            return Verdict(0, 0)
+            return Ranking(0, 0)
         wdl = -self._tables.probe_wdl(after)
         if abs(wdl) < 2:  # at 1, only the fifty-move rule saves the other side
-            return Verdict(wdl, 0)
+            return Ranking(wdl, 0)
         if wdl < 0:
-            return Verdict(-UNSURE, -1)
+            return Ranking(-UNSURE, -1)
         if must_hurry and allows_third_repetition(after):
-            return Verdict(1, 0)
-        return Verdict(WIN if after.halfmove_clock == 0 else UNSURE, 1)
+            return Ranking(1, 0)
+        return Ranking(WIN if after.halfmove_clock == 0 else UNSURE, 1)
 
-    def _by_dtz(self, after: chess.Board, must_hurry: bool) -> Verdict:
+    def _by_dtz(self, after: chess.Board, must_hurry: bool) -> Ranking:
         dtz = -self._tables.probe_dtz(after)
         plies = after.halfmove_clock + abs(dtz)
         if plies > FIFTY_MOVES:  # drawn by the rule, but a mistake may yet change that
-            return Verdict(NEARLY_WON - plies if dtz > 0 else plies - NEARLY_WON, 0)
+            return Ranking(NEARLY_WON - plies if dtz > 0 else plies - NEARLY_WON, 0)
         if dtz < 0:
-            return Verdict((plies if plies > FREE_PLIES else 0) - UNSURE, -1)
-        return Verdict(WIN if plies <= FREE_PLIES and not must_hurry else WIN - plies, 1)
+            return Ranking((plies if plies > FREE_PLIES else 0) - UNSURE, -1)
+        return Ranking(WIN if plies <= FREE_PLIES and not must_hurry else WIN - plies, 1)
 
 
 @contextlib.contextmanager

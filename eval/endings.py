@@ -37,7 +37,7 @@ from core.jit.intrinsics import lowest_bit, popcount
 from core.position import (
     Position,
     diagonal_sliders,
-    has_pieces,
+    has_non_pawn_material,
     king_square,
     pieces,
     straight_sliders,
@@ -67,7 +67,7 @@ def is_textbook_ending(pos: Position) -> bool:
     """A bare king that is sure to be mated, or sure not to be. A network leaves these to terms."""
     if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
         return False
-    return can_mate_bare_king(pos) or scale_for(pos, side_with_pieces(pos)) <= NO_FORCED_MATE
+    return can_mate_bare_king(pos) or scale_factor(pos, side_with_pieces(pos)) <= NO_FORCED_MATE
 
 
 @inline
@@ -77,29 +77,29 @@ def side_with_pieces(pos: Position) -> Color:
 
 
 @inline
-def count_mating_net(evaluator: Evaluator, pos: Position) -> None:
+def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
     """Mate needs the bare king shut in at the edge, and the other king near it."""
     us = side_with_pieces(pos)
-    hunter, prey = king_square(pos, us), king_square(pos, opponent(us))
-    file, rank = file_of(prey), rank_of(prey)
+    strong_king, bare_king = king_square(pos, us), king_square(pos, opponent(us))
+    file, rank = file_of(bare_king), rank_of(bare_king)
     count(evaluator, us, terms.BARE_KING, 1)
     from_centre = 6 - from_edge(file) - from_edge(rank)
     count(evaluator, us, terms.BARE_KING_EDGE, SQUARES_FOR_A_STEP * from_centre)
-    steps_apart = abs(file - file_of(hunter)) + abs(rank - rank_of(hunter))
+    steps_apart = abs(file - file_of(strong_king)) + abs(rank - rank_of(strong_king))
     count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
     if straight_sliders(pos) or has_several(pos.kinds[BISHOP]):
-        cage = max(popcount(cage_of(pos, prey, us)), SMALLEST_CAGE)
+        cage = max(popcount(cage_of(pos, bare_king, us)), SMALLEST_CAGE)
         count(evaluator, us, terms.BARE_KING_EDGE, 64 - cage)
     else:  # bishop and knight, who must let the king out of one cage to drive it to the next
         knight = lowest_bit(pos.kinds[KNIGHT])
-        count(evaluator, us, terms.BARE_KING_APPROACH, 7 - distance(knight, prey))
+        count(evaluator, us, terms.BARE_KING_APPROACH, 7 - distance(knight, bare_king))
         is_dark = pos.kinds[BISHOP] & DARK_SQUARES != NO_SQUARES
         from_other_diagonal = abs(file + rank - 7) if is_dark else abs(file - rank)
         count(evaluator, us, terms.BARE_KING_CORNER, from_other_diagonal)
 
 
 @compiled
-def cage_of(pos: Position, prey: Square, us: Color) -> Bitboard:
+def cage_of(pos: Position, bare_king: Square, us: Color) -> Bitboard:
     """The squares that the bare king could walk to, if our pieces stood still."""
     ours = pos.colors[us]
     walls = ours | attacked_by_pawns(us, pos.kinds[PAWN])
@@ -112,7 +112,7 @@ def cage_of(pos: Position, prey: Square, us: Color) -> Bitboard:
         if contains(straight_sliders(pos), square):
             walls |= rook_attacks(square, pos.colors[us])
     walls |= king_attacks(king_square(pos, us))
-    cage, before = bit(prey), NO_SQUARES
+    cage, before = bit(bare_king), NO_SQUARES
     while cage != before:
         row, before = cage | beside(cage), cage
         cage |= (row | row << 8 | row >> 8) & ~walls
@@ -120,15 +120,15 @@ def cage_of(pos: Position, prey: Square, us: Color) -> Bitboard:
 
 
 @compiled
-def scale_for(pos: Position, us: Color) -> int:
+def scale_factor(pos: Position, us: Color) -> int:
     """How much of its lead a side can expect to turn into a win, out of FULL_SCALE."""
-    ours, theirs = force_of(pos, us), force_of(pos, opponent(us))
+    ours, theirs = non_pawn_material(pos, us), non_pawn_material(pos, opponent(us))
     pawns = popcount(pieces(pos, us, PAWN))
     if pawns == 0 and ours - theirs <= MINOR_PIECE:
         return 0 if ours <= MINOR_PIECE else FULL_SCALE // 6
     if pawns == 0 and ours == 2 * MINOR_PIECE and not pieces(pos, us, BISHOP):
         return NO_FORCED_MATE  # two knights
-    if ours <= MINOR_PIECE and holds_the_corner(pos, us):
+    if ours <= MINOR_PIECE and is_wrong_rook_pawn(pos, us):
         return 0
     if has_opposite_bishops(pos):
         only_bishops = ours == theirs == MINOR_PIECE
@@ -138,7 +138,7 @@ def scale_for(pos: Position, us: Color) -> int:
 
 
 @inline
-def force_of(pos: Position, color: Color) -> int:
+def non_pawn_material(pos: Position, color: Color) -> int:
     """The side's pieces, valued in pawns."""
     minors = popcount(pieces(pos, color, KNIGHT) | pieces(pos, color, BISHOP))
     rooks, queens = popcount(pieces(pos, color, ROOK)), popcount(pieces(pos, color, QUEEN))
@@ -153,12 +153,12 @@ def has_opposite_bishops(pos: Position) -> bool:
 
 
 @inline
-def holds_the_corner(pos: Position, us: Color) -> bool:
+def is_wrong_rook_pawn(pos: Position, us: Color) -> bool:
     """Rook's pawns do not win against a king in the corner, without a piece to drive it out."""
     pawns = pieces(pos, us, PAWN)
     if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or has_several(pos.colors[opponent(us)]):
         return False
     corner = relative_square(us, 56 + file_of(lowest_bit(pawns)))
     other_color = ~DARK_SQUARES if contains(DARK_SQUARES, corner) else DARK_SQUARES
-    can_drive_out = has_pieces(pos, us) and not pieces(pos, us, BISHOP) & other_color
+    can_drive_out = has_non_pawn_material(pos, us) and not pieces(pos, us, BISHOP) & other_color
     return not can_drive_out and distance(king_square(pos, opponent(us)), corner) <= 1

@@ -4,7 +4,7 @@ from core.bitboards import BLACK, WHITE
 from core.jit.functions import compiled, exported, inline
 from core.jit.intrinsics import divide
 from core.position import Position
-from eval.endings import can_mate_bare_king, count_mating_net, scale_for
+from eval.endings import can_mate_bare_king, count_mop_up, scale_factor
 from eval.evaluator import (
     FULL_SCALE,
     Evaluator,
@@ -18,7 +18,7 @@ from eval.evaluator import (
 from eval.king_safety import count_king_attack
 from eval.pawns import count_passed_pawns, count_pawns_and_kings
 from eval.pieces import count_pieces, start_attacks
-from eval.tables import table_sum
+from eval.pst import pst_sum
 from eval.terms import TEMPO, WEIGHT_COUNT
 from eval.threats import count_threats
 
@@ -38,15 +38,15 @@ def count_positional_terms(evaluator: Evaluator, pos: Position) -> None:
 
 
 @inline
-def score_for_white(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
-    evaluator.total = tables
+def score_for_white(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
+    evaluator.total = pst
     if evaluator.knows_endings and can_mate_bare_king(pos):
-        count_mating_net(evaluator, pos)
+        count_mop_up(evaluator, pos)
     elif evaluator.has_positional_terms:
         count_positional_terms(evaluator, pos)
     score = blend(pos, evaluator.total)
     if evaluator.knows_endings:
-        return divide(score * scale_for(pos, WHITE if score > 0 else BLACK), FULL_SCALE)
+        return divide(score * scale_factor(pos, WHITE if score > 0 else BLACK), FULL_SCALE)
     return score
 
 
@@ -56,16 +56,16 @@ def blend(pos: Position, total: PackedScore) -> int:
 
 
 @compiled
-def score_in_play(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
+def score_in_play(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
     evaluator.is_recording = False  # seeing this, the compiler leaves the recording out
-    return score_for_white(evaluator, pos, tables)
+    return score_for_white(evaluator, pos, pst)
 
 
 @inline
-def evaluate(evaluator: Evaluator, pos: Position, tables: PackedScore) -> int:
+def evaluate(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
     """In centipawns for the side to move. `tables` is the position's `table_sum`."""
     has_more = evaluator.has_positional_terms
-    score = score_in_play(evaluator, pos, tables) if has_more else blend(pos, tables)
+    score = score_in_play(evaluator, pos, pst) if has_more else blend(pos, pst)
     return score if pos.side == WHITE else -score
 
 
@@ -75,9 +75,11 @@ def evaluate_and_record(evaluator: Evaluator, pos: Position) -> int:
     for weight in range(WEIGHT_COUNT):
         evaluator.coefficients[weight] = 0
     for color in range(2):
-        evaluator.scales[color] = scale_for(pos, color) if evaluator.knows_endings else FULL_SCALE
+        evaluator.scales[color] = (
+            scale_factor(pos, color) if evaluator.knows_endings else FULL_SCALE
+        )
     evaluator.is_recording = True
-    score = score_for_white(evaluator, pos, table_sum(evaluator, pos))
+    score = score_for_white(evaluator, pos, pst_sum(evaluator, pos))
     evaluator.is_recording = False
     return score
 

@@ -15,7 +15,7 @@ PackedScore = int
 
 OPENING_PHASE = 24  # the phase falls to 0 as the pieces leave the board
 MAX_EVALUATION = 15_000  # in centipawns; well below any score that means a proven win
-PAWN_CACHE_SIZE = 1 << 14
+PAWN_TABLE_SIZE = 1 << 14
 FULL_SCALE = 64
 
 
@@ -43,7 +43,7 @@ class Evaluator(Record):
     piece_values: Annotated[Array[Array[PackedScore]], PIECES, 64]  # material and square, for White
     total: PackedScore
     attacks: Annotated[Array[Attacks], 2]
-    pawn_cache: Annotated[Array[PawnEntry], PAWN_CACHE_SIZE]
+    pawn_table: Annotated[Array[PawnEntry], PAWN_TABLE_SIZE]
     is_recording: bool
     scales: Annotated[Array[int], 2]  # of FULL_SCALE, for the score of the side that is ahead
     coefficients: Annotated[Array[Int16], WEIGHT_COUNT]  # White's counts less Black's

@@ -22,11 +22,11 @@ from core.bitboards import (
 )
 from core.jit.functions import inline
 from core.jit.intrinsics import highest_bit, lowest_bit
-from core.position import Position, has_pieces, king_square, occupied_squares, pieces
+from core.position import Position, has_non_pawn_material, king_square, occupied_squares, pieces
 from core.zobrist import piece_key
 from eval import terms
-from eval.evaluator import PAWN_CACHE_SIZE, Evaluator, count
-from eval.regions import beside, file_through, from_edge, own_rank, path_ahead
+from eval.evaluator import PAWN_TABLE_SIZE, Evaluator, count
+from eval.regions import beside, file_through, from_edge, front_span, own_rank
 
 
 @inline
@@ -34,7 +34,7 @@ def count_pawns_and_kings(evaluator: Evaluator, pos: Position) -> Bitboard:
     """Counts what depends on pawns and kings alone, from the cache if it can. Gives the passers."""
     key = pos.pawn_key ^ piece_key(piece_of(WHITE, KING), king_square(pos, WHITE))
     key ^= piece_key(piece_of(BLACK, KING), king_square(pos, BLACK))
-    entry = evaluator.pawn_cache[key & (PAWN_CACHE_SIZE - 1)]
+    entry = evaluator.pawn_table[key & (PAWN_TABLE_SIZE - 1)]
     if entry.key == key and not evaluator.is_recording:
         evaluator.total += entry.score
         return entry.passed
@@ -57,7 +57,7 @@ def count_pawns_and_kings(evaluator: Evaluator, pos: Position) -> Bitboard:
 @inline
 def count_structure(evaluator: Evaluator, pos: Position, us: Color, square: Square) -> None:
     ours, theirs = pieces(pos, us, PAWN), pieces(pos, opponent(us), PAWN)
-    file, rank, ahead = from_edge(file_of(square)), own_rank(us, square), path_ahead(us, square)
+    file, rank, ahead = from_edge(file_of(square)), own_rank(us, square), front_span(us, square)
     neighbours = ours & beside(file_through(square))
     cannot_advance = contains(
         theirs | attacked_by_pawns(opponent(us), theirs), square + forward(us)
@@ -76,7 +76,7 @@ def count_structure(evaluator: Evaluator, pos: Position, us: Color, square: Squa
 
 @inline
 def is_passed(pos: Position, us: Color, square: Square) -> bool:
-    ahead = path_ahead(us, square)
+    ahead = front_span(us, square)
     return not (pos.kinds[PAWN] & ahead | pieces(pos, opponent(us), PAWN) & beside(ahead))
 
 
@@ -97,7 +97,7 @@ def count_shelter(evaluator: Evaluator, pos: Position, us: Color) -> None:
     middle = min(max(file_of(king), 1), 6)
     for file in range(middle - 1, middle + 2):
         start = king - file_of(king) + file
-        ahead = path_ahead(us, start) | bit(start)
+        ahead = front_span(us, start) | bit(start)
         shelter = nearest_rank(us, ahead & pieces(pos, us, PAWN))
         storm = nearest_rank(us, ahead & pieces(pos, opponent(us), PAWN))
         count(evaluator, us, terms.SHELTER + 8 * from_edge(file) + shelter, 1)
@@ -120,16 +120,16 @@ def count_passed_pawns(evaluator: Evaluator, pos: Position, us: Color, passed: B
     them, occupied = opponent(us), occupied_squares(pos)
     unsafe = occupied | evaluator.attacks[them].once
     passed &= pos.colors[us]
-    has_runner = False
+    has_unstoppable = False
     while passed:
         square = lowest_bit(passed)
-        rank, stop, ahead = own_rank(us, square), square + forward(us), path_ahead(us, square)
+        rank, stop, ahead = own_rank(us, square), square + forward(us), front_span(us, square)
         count(evaluator, us, terms.PASSED_BLOCKED + rank, contains(occupied, stop))
         count(evaluator, us, terms.PASSED_SAFE_STEP + rank, not contains(unsafe, stop))
         count(evaluator, us, terms.PASSED_SAFE_PATH + rank, not unsafe & ahead)
-        if not has_pieces(pos, them) and not occupied & ahead:
+        if not has_non_pawn_material(pos, them) and not occupied & ahead:
             queening = relative_square(us, 56 + file_of(square))
             king_steps = distance(king_square(pos, them), queening) - (pos.side == them)
-            has_runner |= king_steps > min(7 - rank, 5)
+            has_unstoppable |= king_steps > min(7 - rank, 5)
         passed = without_lowest(passed)
-    count(evaluator, us, terms.PASSED_UNSTOPPABLE, has_runner)
+    count(evaluator, us, terms.PASSED_UNSTOPPABLE, has_unstoppable)

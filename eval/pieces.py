@@ -34,7 +34,7 @@ from core.jit.intrinsics import lowest_bit, popcount
 from core.position import Position, king_square, occupied_squares, pieces, pinned_pieces
 from eval import terms
 from eval.evaluator import Evaluator, count, count_each
-from eval.regions import beside, file_through, king_zone, own_rank, path_ahead
+from eval.regions import beside, file_through, front_span, king_zone, own_rank
 
 
 @inline
@@ -51,11 +51,11 @@ def start_attacks(evaluator: Evaluator, pos: Position, us: Color) -> None:
 def count_pieces(evaluator: Evaluator, pos: Position, us: Color) -> None:
     them, pawns = opponent(us), pos.kinds[PAWN]
     stuck = pieces(pos, us, PAWN) & advanced(them, occupied_squares(pos))
-    useful = ~(evaluator.attacks[them].by_kind[PAWN] | stuck | pieces(pos, us, KING))
-    count_kind(evaluator, pos, us, KNIGHT, terms.KNIGHT_MOBILITY, useful)
-    count_kind(evaluator, pos, us, BISHOP, terms.BISHOP_MOBILITY, useful)
-    count_kind(evaluator, pos, us, ROOK, terms.ROOK_MOBILITY, useful)
-    count_kind(evaluator, pos, us, QUEEN, terms.QUEEN_MOBILITY, useful)
+    mobility_area = ~(evaluator.attacks[them].by_kind[PAWN] | stuck | pieces(pos, us, KING))
+    count_kind(evaluator, pos, us, KNIGHT, terms.KNIGHT_MOBILITY, mobility_area)
+    count_kind(evaluator, pos, us, BISHOP, terms.BISHOP_MOBILITY, mobility_area)
+    count_kind(evaluator, pos, us, ROOK, terms.ROOK_MOBILITY, mobility_area)
+    count_kind(evaluator, pos, us, QUEEN, terms.QUEEN_MOBILITY, mobility_area)
 
     minors = pieces(pos, us, KNIGHT) | pieces(pos, us, BISHOP)
     count_each(evaluator, us, terms.MINOR_BEHIND_PAWN, minors & advanced(them, pawns))
@@ -65,19 +65,24 @@ def count_pieces(evaluator: Evaluator, pos: Position, us: Color) -> None:
 
 @inline
 def count_kind(
-    evaluator: Evaluator, pos: Position, us: Color, kind: Kind, mobility: int, useful: Bitboard
+    evaluator: Evaluator,
+    pos: Position,
+    us: Color,
+    kind: Kind,
+    mobility: int,
+    mobility_area: Bitboard,
 ) -> None:
     attacks, zone = evaluator.attacks[us], king_zone(king_square(pos, opponent(us)))
     attacks.by_kind[kind] = NO_SQUARES
     squares = pieces(pos, us, kind)
     while squares:
         square = lowest_bit(squares)
-        attacked = influence(pos, us, kind, square)
+        attacked = xray_attacks(pos, us, kind, square)
         attacks.by_kind[kind] |= attacked
         attacks.twice |= attacks.once & attacked
         attacks.once |= attacked
         attacks.king_attackers += attacked & zone != NO_SQUARES
-        count(evaluator, us, mobility + popcount(attacked & useful), 1)
+        count(evaluator, us, mobility + popcount(attacked & mobility_area), 1)
         count_each(evaluator, us, terms.ZONE_ATTACK + kind - KNIGHT, attacked & zone)
         if kind == ROOK:
             count_rook(evaluator, pos, us, square)
@@ -87,7 +92,7 @@ def count_kind(
 
 
 @inline
-def influence(pos: Position, us: Color, kind: Kind, square: Square) -> Bitboard:
+def xray_attacks(pos: Position, us: Color, kind: Kind, square: Square) -> Bitboard:
     """A bishop or rook acts through queens, and a rook through the other rook."""
     occupied = occupied_squares(pos)
     if kind == KNIGHT:
@@ -102,7 +107,7 @@ def influence(pos: Position, us: Color, kind: Kind, square: Square) -> Bitboard:
 @inline
 def count_minor(evaluator: Evaluator, pos: Position, us: Color, kind: Kind, square: Square) -> None:
     is_anchored = contains(evaluator.attacks[us].by_kind[PAWN], square)
-    chasers = pieces(pos, opponent(us), PAWN) & beside(path_ahead(us, square))
+    chasers = pieces(pos, opponent(us), PAWN) & beside(front_span(us, square))
     is_outpost = is_anchored & (chasers == NO_SQUARES) & (own_rank(us, square) >= 3)
     count(evaluator, us, terms.OUTPOST + kind - KNIGHT, is_outpost)
     from_king = distance(square, king_square(pos, us))

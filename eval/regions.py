@@ -39,7 +39,7 @@ def beside(squares: Bitboard) -> Bitboard:
 
 
 @tabulated(2, 64)
-def path_ahead(color: Color, square: Square) -> Bitboard:
+def front_span(color: Color, square: Square) -> Bitboard:
     return sum(map(bit, walk(square, (0, 1 if color == WHITE else -1))))
 
 

@@ -13,17 +13,17 @@ from eval.network.file import Network
 from eval.network.inference import Accumulator, network_score, refresh_accumulator
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
-from eval.tables import prepare_piece_values
-from eval.terms import TABLE_GROUPS
+from eval.pst import prepare_piece_values
+from eval.terms import PST_GROUPS
 
 
 def set_weights(evaluator: Evaluator, parameters: Parameters) -> None:
     for index, both in enumerate(zip(parameters.middlegame, parameters.endgame, strict=True)):
         evaluator.weights[index] = pack_score(*both)
     prepare_piece_values(evaluator)
-    evaluator.has_positional_terms = not set(parameters.groups) <= set(TABLE_GROUPS)
+    evaluator.has_positional_terms = not set(parameters.groups) <= set(PST_GROUPS)
     evaluator.knows_endings = "endings" in parameters.groups
-    zero(evaluator.pawn_cache)
+    zero(evaluator.pawn_table)
 
 
 class Scorer:

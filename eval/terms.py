@@ -105,5 +105,5 @@ BARE_KING_APPROACH = term(
 BARE_KING_CORNER = term("endings.corner", (), "each step toward a corner of a lone bishop's color")
 UNTUNED_GROUPS = ("endings",)
 
-TABLE_GROUPS = ("material", "pst")
+PST_GROUPS = ("material", "pst")
 WEIGHT_COUNT = TERMS[-1].indices.stop

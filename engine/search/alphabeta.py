@@ -3,15 +3,14 @@
 from core.exchange import see_at_least
 from core.jit.functions import compiled, exported, inline
 from core.moves import NO_MOVE, Move, add_move, from_to, has_move
-from engine.search.endings import (
-    entry_settles,
-    horizon_score,
-    knows_long_mate,
-    score_by_rule,
-    score_without_moves,
+from engine.search.history import (
+    update_history_by_eval_gain,
+    update_history_on_cutoff,
+    update_history_on_fail_low,
 )
-from engine.search.history import learn_from_cutoff, learn_from_failure, learn_from_static_score
+from engine.search.node import extend_pv
 from engine.search.ordering import next_move, start_picking
+from engine.search.play import play, play_null_move
 from engine.search.pruning import (
     PROBCUT_REDUCTION,
     can_try_null_move,
@@ -36,23 +35,30 @@ from engine.search.reductions import (
     singular_extension,
 )
 from engine.search.scores import DRAW, INFINITE, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mating
-from engine.search.static_score import (
-    best_estimate,
+from engine.search.static_eval import (
     is_improving,
-    learn_correction,
-    set_static_score,
+    set_static_eval,
+    tt_adjusted_eval,
+    update_correction_history,
 )
-from engine.search.table import (
-    WAS_PV,
+from engine.search.terminal import (
+    is_bare_king_mate_cutoff,
+    is_tt_cutoff,
+    leaf_score,
+    score_by_rule,
+    score_without_moves,
+)
+from engine.search.transposition import (
+    TT_PV,
     Entry,
     entry_move,
     entry_score,
-    entry_was_pv,
+    entry_tt_pv,
     new_entry,
     probe,
     store,
 )
-from engine.search.worker import Worker, extend_pv, play, play_null_move, should_stop
+from engine.search.worker import Worker, should_stop
 
 
 @exported
@@ -65,7 +71,7 @@ def search_root(worker: Worker, depth: int, alpha: Score, beta: Score) -> Score:
 
 @compiled
 def search(
-    worker: Worker, ply: int, depth: int, alpha: Score, beta: Score, expects_cutoff: bool
+    worker: Worker, ply: int, depth: int, alpha: Score, beta: Score, is_cut_node: bool
 ) -> Score:
     """The score of the node at `ply`, looking `depth` plies ahead.
 
@@ -85,13 +91,17 @@ def search(
     if score != NO_SCORE:
         return score
     if depth <= 0:
-        return horizon_score(worker, ply)
+        return leaf_score(worker, ply)
 
     # 2. The position may have been searched before. An entry has no line, so a PV goes on.
-    entry = probe(worker.table, node.pos.key)
-    if not is_pv and node.excluded == NO_MOVE and entry_settles(worker, ply, entry, depth, beta):
+    entry = probe(worker.tt, node.pos.key)
+    if (
+        not is_pv
+        and node.excluded_move == NO_MOVE
+        and is_tt_cutoff(worker, ply, entry, depth, beta)
+    ):
         return entry_score(entry, ply)
-    if knows_long_mate(worker, ply, entry, depth, beta, is_pv):
+    if is_bare_king_mate_cutoff(worker, ply, entry, depth, beta, is_pv):
         return entry_score(entry, ply)
     size_up(worker, ply, entry, is_pv)
     if reduced_by:
@@ -99,32 +109,32 @@ def search(
 
     # 3. A position may be so good or so bad that its moves need no search.
     if not is_pv and may_prune_node(worker, node, beta):
-        score = score_at_a_glance(worker, ply, depth, beta, entry, expects_cutoff)
+        score = score_at_a_glance(worker, ply, depth, beta, entry, is_cut_node)
         if score != NO_SCORE:
             return score
-    if not is_root and (is_pv or expects_cutoff) and lacks_guidance(worker, entry, depth):
+    if not is_root and (is_pv or is_cut_node) and lacks_guidance(worker, entry, depth):
         depth -= 1
 
     # 4. Is the hash move the only good one? Or does even another reach beta?
-    hash_move, extension = first_root_move(worker) if is_root else entry_move(entry), 0
+    tt_move, extension = first_root_move(worker) if is_root else entry_move(entry), 0
     if may_be_singular(worker, ply, entry, depth):
         bar = singular_bar(worker, entry_score(entry, ply), depth)
-        node.excluded = hash_move
-        score = search(worker, ply, (depth - 1) // 2, bar - 1, bar, expects_cutoff)
-        node.excluded = NO_MOVE
+        node.excluded_move = tt_move
+        score = search(worker, ply, (depth - 1) // 2, bar - 1, bar, is_cut_node)
+        node.excluded_move = NO_MOVE
         if score >= bar >= beta:
             return bar
         extension = singular_extension(worker, bar - score, is_pv, entry_score(entry, ply) >= beta)
 
     # 5. Try the moves, the most promising first.
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
-    node.failed_moves.count = 0
-    start_picking(node, hash_move, True)
+    node.searched_moves.count = 0
+    start_picking(node, tt_move, True)
     while True:
         move = next_move(worker, node)
         if move == NO_MOVE:
             break
-        if move == node.excluded or (is_root and not has_move(worker.root.moves, move)):
+        if move == node.excluded_move or (is_root and not has_move(worker.root.moves, move)):
             continue
         move_number += 1
         to_beat, nodes_before = max(alpha, best_score), worker.nodes
@@ -135,18 +145,18 @@ def search(
         ):
             continue
         play(worker, ply, move)
-        remaining = depth - 1 + (extension if move == hash_move else 0)
+        remaining = depth - 1 + (extension if move == tt_move else 0)
 
         # 6. Principal variation search. A later move is expected to be worse, which a null
         # window and a lower depth show cheaply. Only a surprise is searched again in full.
         score = INFINITE
-        reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, expects_cutoff)
+        reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, is_cut_node)
         if reduction > 0:
             score = score_when_reduced(worker, ply, remaining, reduction, to_beat)
             if score > to_beat and not is_root:
                 remaining += second_thoughts(worker, score - best_score, depth)
         if score > to_beat and (move_number > 1 or not is_pv):
-            score = -search(worker, ply + 1, remaining, -to_beat - 1, -to_beat, not expects_cutoff)
+            score = -search(worker, ply + 1, remaining, -to_beat - 1, -to_beat, not is_cut_node)
         if score > to_beat and is_pv:
             score = -search(worker, ply + 1, remaining, -beta, -to_beat, False)
         if worker.has_stopped:
@@ -155,27 +165,27 @@ def search(
         # 7. Keep the best. At beta the opponent has a better choice earlier: the rest is moot.
         best_score = max(best_score, score)
         if is_root:
-            worker.root.nodes_by_path[from_to(move)] += worker.nodes - nodes_before
+            worker.root.nodes_by_move[from_to(move)] += worker.nodes - nodes_before
             worker.root.score = best_score
         if score > to_beat:
             best_move = move
             if is_pv:
                 extend_pv(node, move, worker.stack[ply + 1])
             if score >= beta:
-                learn_from_cutoff(worker, node, move, depth)
+                update_history_on_cutoff(worker, node, move, depth)
                 break
-        add_move(node.failed_moves, move)
+        add_move(node.searched_moves, move)
 
     # 8. Mate or stalemate; or else remember the result, unless moves were left out of it.
     if move_number == 0:
-        return score_without_moves(node, ply) if node.excluded == NO_MOVE else alpha
-    if not is_root and node.excluded == NO_MOVE:
+        return score_without_moves(node, ply) if node.excluded_move == NO_MOVE else alpha
+    if not is_root and node.excluded_move == NO_MOVE:
         bound = bound_of(best_score, alpha, beta)
-        learn_correction(worker, node, best_move, best_score, bound, depth)
-        if best_move == NO_MOVE and expects_cutoff:
-            learn_from_failure(worker, ply, depth)
-        entry = new_entry(best_move, best_score, node.raw_score, depth, bound, ply)
-        store(worker.table, node.pos.key, entry | WAS_PV * node.was_pv)
+        update_correction_history(worker, node, best_move, best_score, bound, depth)
+        if best_move == NO_MOVE and is_cut_node:
+            update_history_on_fail_low(worker, ply, depth)
+        entry = new_entry(best_move, best_score, node.raw_eval, depth, bound, ply)
+        store(worker.tt, node.pos.key, entry | TT_PV * node.tt_pv)
     return best_score
 
 
@@ -183,12 +193,14 @@ def search(
 def size_up(worker: Worker, ply: int, entry: Entry, is_pv: bool) -> None:
     """Note what the rules for pruning and reducing go by."""
     node = worker.stack[ply]
-    set_static_score(worker, ply, entry)
+    set_static_eval(worker, ply, entry)
     node.is_improving = is_improving(worker, ply)
-    worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoffs = NO_MOVE, 0
-    if node.excluded == NO_MOVE:  # otherwise this is a side search, of a node that is under way
-        node.was_pv = is_pv or entry_was_pv(entry)
-        learn_from_static_score(worker, ply)
+    worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoff_count = NO_MOVE, 0
+    if (
+        node.excluded_move == NO_MOVE
+    ):  # otherwise this is a side search, of a node that is under way
+        node.tt_pv = is_pv or entry_tt_pv(entry)
+        update_history_by_eval_gain(worker, ply)
 
 
 @inline
@@ -200,11 +212,11 @@ def score_when_reduced(worker: Worker, ply: int, depth: int, reduction: int, alp
 
 @inline
 def score_at_a_glance(
-    worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, expects_cutoff: bool
+    worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, is_cut_node: bool
 ) -> Score:
     """A bound that is clear without trying the node's moves, or NO_SCORE."""
     node = worker.stack[ply]
-    lead = best_estimate(node, entry, ply) - beta
+    lead = tt_adjusted_eval(node, entry, ply) - beta
     if is_far_above_beta(worker, node, depth, lead):
         return beta + lead // 2
     if is_far_below_beta(worker, depth, lead):
@@ -213,33 +225,33 @@ def score_at_a_glance(
             return score
 
     if can_try_null_move(worker, ply, depth, lead):
-        score = score_after_passing(worker, ply, depth, beta, lead, expects_cutoff)
+        score = score_after_passing(worker, ply, depth, beta, lead, is_cut_node)
         if score >= beta:
             return score
     bar = beta + worker.tunables.probcut_margin
     if may_cut_by_capture(entry, ply, depth, bar):
-        return score_of_winning_capture(worker, ply, depth, bar, entry, expects_cutoff)
+        return score_of_winning_capture(worker, ply, depth, bar, entry, is_cut_node)
     return NO_SCORE
 
 
 @inline
 def score_after_passing(
-    worker: Worker, ply: int, depth: int, beta: Score, lead: Score, expects_cutoff: bool
+    worker: Worker, ply: int, depth: int, beta: Score, lead: Score, is_cut_node: bool
 ) -> Score:
     """If the score holds even when we pass, some real move will surely hold it too."""
     play_null_move(worker, ply)
     reduced = depth - null_move_reduction(worker, depth, lead)
-    score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not expects_cutoff)
+    score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not is_cut_node)
     if score >= beta and needs_verifying(worker, depth):
-        worker.first_ply_to_pass = ply + plies_without_passing(reduced)
+        worker.null_move_min_ply = ply + plies_without_passing(reduced)
         score = min(score, search(worker, ply, reduced, beta - 1, beta, False))
-        worker.first_ply_to_pass = 0
+        worker.null_move_min_ply = 0
     return beta if is_mating(score) else score  # a pass proves no mate
 
 
 @compiled
 def score_of_winning_capture(
-    worker: Worker, ply: int, depth: int, bar: Score, entry: Entry, expects_cutoff: bool
+    worker: Worker, ply: int, depth: int, bar: Score, entry: Entry, is_cut_node: bool
 ) -> Score:
     """A capture that is well above beta in a shallow search would be above it in a deep one."""
     node, reduced = worker.stack[ply], depth - PROBCUT_REDUCTION
@@ -248,15 +260,15 @@ def score_of_winning_capture(
         move = next_move(worker, node)
         if move == NO_MOVE or worker.has_stopped:
             return NO_SCORE
-        if not see_at_least(node.pos, move, bar - node.static_score):
+        if not see_at_least(node.pos, move, bar - node.static_eval):
             continue
         play(worker, ply, move)
         score = -quiesce(worker, ply + 1, -bar, 1 - bar, False)
         if score >= bar:
-            score = -search(worker, ply + 1, reduced, -bar, 1 - bar, not expects_cutoff)
+            score = -search(worker, ply + 1, reduced, -bar, 1 - bar, not is_cut_node)
         if score >= bar and not worker.has_stopped:
-            entry = new_entry(move, score, node.raw_score, reduced + 1, LOWER_BOUND, ply)
-            store(worker.table, node.pos.key, entry)
+            entry = new_entry(move, score, node.raw_eval, reduced + 1, LOWER_BOUND, ply)
+            store(worker.tt, node.pos.key, entry)
             return score
 
 
@@ -265,4 +277,4 @@ def first_root_move(worker: Worker) -> Move:
     """The best of the last iteration, or what the search for an earlier move expected."""
     if worker.root.first_move != NO_MOVE:
         return worker.root.first_move
-    return entry_move(probe(worker.table, worker.stack[0].pos.key))
+    return entry_move(probe(worker.tt, worker.stack[0].pos.key))

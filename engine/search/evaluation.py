@@ -16,7 +16,7 @@ def evaluation_at(worker: Worker, ply: int) -> Score:
     node = worker.stack[ply]
     if worker.has_network and not is_textbook_ending(node.pos):
         return network_evaluation_at(worker, ply)
-    score = evaluate(worker.evaluator, node.pos, node.tables)
+    score = evaluate(worker.evaluator, node.pos, node.pst)
     return score + evaluation_noise(worker, node.pos) if worker.noise else score
 
 

@@ -4,9 +4,10 @@ from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move, from_to
 from core.position import Position, captured_kind, is_noisy
-from engine.search.dangers import danger_of
+from engine.search.node import Node, piece_to_of
 from engine.search.scores import NO_SCORE
-from engine.search.worker import Node, Worker, arrival_of
+from engine.search.threat_info import threat_index
+from engine.search.worker import Worker
 
 HISTORY_LIMIT = 16_384
 LARGEST_GAIN = 100  # in centipawns, that is learnt from
@@ -15,45 +16,50 @@ LARGEST_GAIN = 100  # in centipawns, that is learnt from
 @inline
 def quiet_history(worker: Worker, node: Node, move: Move) -> int:
     """How the move has done anywhere, as an answer to the last move, and after our own last."""
-    history, arrival = worker.history, arrival_of(node.pos, move)
+    history, piece_to = worker.history, piece_to_of(node.pos, move)
     return (
-        history.quiet[node.pos.side][from_to(move)][danger_of(node, move)]
-        + history.follow_up[node.last_arrival][arrival]
-        + history.follow_up[node.arrival_before][arrival]
+        history.butterfly[node.pos.side][from_to(move)][threat_index(node, move)]
+        + history.continuation[node.last_piece_to][piece_to]
+        + history.continuation[node.previous_piece_to][piece_to]
     )
 
 
 @inline
-def noisy_history(worker: Worker, pos: Position, move: Move) -> int:
-    return worker.history.noisy[arrival_of(pos, move)][captured_kind(pos, move)]
+def capture_history(worker: Worker, pos: Position, move: Move) -> int:
+    return worker.history.capture[piece_to_of(pos, move)][captured_kind(pos, move)]
 
 
 @inline
-def nudged(value: int, bonus: int) -> int:
+def with_gravity(value: int, bonus: int) -> int:
     """The nearer a value is to the limit, the less it grows; so old lessons fade."""
     return value + bonus - divide(value * abs(bonus), HISTORY_LIMIT)
 
 
 @inline
-def reward(worker: Worker, node: Node, move: Move, bonus: int) -> None:
-    history, arrival = worker.history, arrival_of(node.pos, move)
+def update_histories(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    history, piece_to = worker.history, piece_to_of(node.pos, move)
     if is_noisy(node.pos, move):
-        by_victim, victim = history.noisy[arrival], captured_kind(node.pos, move)
-        by_victim[victim] = nudged(by_victim[victim], bonus)
+        by_victim, victim = history.capture[piece_to], captured_kind(node.pos, move)
+        by_victim[victim] = with_gravity(by_victim[victim], bonus)
         return
-    reward_anywhere(worker, node, move, bonus)
-    for earlier in (node.last_arrival, node.arrival_before):
-        history.follow_up[earlier][arrival] = nudged(history.follow_up[earlier][arrival], bonus)
+    update_butterfly_history(worker, node, move, bonus)
+    for earlier in (node.last_piece_to, node.previous_piece_to):
+        history.continuation[earlier][piece_to] = with_gravity(
+            history.continuation[earlier][piece_to], bonus
+        )
 
 
 @inline
-def reward_anywhere(worker: Worker, node: Node, move: Move, bonus: int) -> None:
-    by_danger, danger = worker.history.quiet[node.pos.side][from_to(move)], danger_of(node, move)
-    by_danger[danger] = nudged(by_danger[danger], bonus)
+def update_butterfly_history(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    by_danger, danger = (
+        worker.history.butterfly[node.pos.side][from_to(move)],
+        threat_index(node, move),
+    )
+    by_danger[danger] = with_gravity(by_danger[danger], bonus)
 
 
 @inline
-def bonus_for(worker: Worker, depth: int) -> int:
+def history_bonus(worker: Worker, depth: int) -> int:
     return min(depth * worker.tunables.history_bonus_by_depth, worker.tunables.history_bonus_limit)
 
 
@@ -64,38 +70,39 @@ def follows_quiet_move(worker: Worker, ply: int) -> bool:
 
 
 @inline
-def learn_from_static_score(worker: Worker, ply: int) -> None:
+def update_history_by_eval_gain(worker: Worker, ply: int) -> None:
     """A quiet move that raises the evaluation is worth trying early."""
     if follows_quiet_move(worker, ply):
         parent, node = worker.stack[ply - 1], worker.stack[ply]
-        if parent.static_score != NO_SCORE and node.static_score != NO_SCORE:
-            gain = worker.tunables.tempi - node.static_score - parent.static_score
+        if parent.static_eval != NO_SCORE and node.static_eval != NO_SCORE:
+            gain = worker.tunables.history_eval_gain_offset - node.static_eval - parent.static_eval
             bonus = (
-                max(-LARGEST_GAIN, min(gain, LARGEST_GAIN)) * worker.tunables.history_bonus_by_gain
+                max(-LARGEST_GAIN, min(gain, LARGEST_GAIN))
+                * worker.tunables.history_bonus_by_eval_gain
             )
-            reward_anywhere(worker, parent, node.last_move, bonus)
+            update_butterfly_history(worker, parent, node.last_move, bonus)
 
 
 @compiled
-def learn_from_failure(worker: Worker, ply: int, depth: int) -> None:
+def update_history_on_fail_low(worker: Worker, ply: int, depth: int) -> None:
     """No move has reached alpha, so the move that led here is a good one."""
     if follows_quiet_move(worker, ply):
-        bonus = bonus_for(worker, depth) * worker.tunables.history_share_for_failure // 100
-        reward(worker, worker.stack[ply - 1], worker.stack[ply].last_move, bonus)
+        bonus = history_bonus(worker, depth) * worker.tunables.history_fail_low_percent // 100
+        update_histories(worker, worker.stack[ply - 1], worker.stack[ply].last_move, bonus)
 
 
 @compiled
-def learn_from_cutoff(worker: Worker, node: Node, best_move: Move, depth: int) -> None:
+def update_history_on_cutoff(worker: Worker, node: Node, best_move: Move, depth: int) -> None:
     """Reward the move that refuted the node, and blame those that were tried before it.
 
     A quiet move is not blamed for being worse than a capture.
     """
-    bonus, is_quiet = bonus_for(worker, depth), not is_noisy(node.pos, best_move)
-    node.cutoffs += 1
+    bonus, is_quiet = history_bonus(worker, depth), not is_noisy(node.pos, best_move)
+    node.cutoff_count += 1
     if is_quiet:
         node.killer = best_move
-    reward(worker, node, best_move, bonus)
-    for index in range(node.failed_moves.count):
-        move = node.failed_moves.moves[index]
+    update_histories(worker, node, best_move, bonus)
+    for index in range(node.searched_moves.count):
+        move = node.searched_moves.moves[index]
         if is_quiet or is_noisy(node.pos, move):
-            reward(worker, node, move, -bonus)
+            update_histories(worker, node, move, -bonus)

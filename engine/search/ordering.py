@@ -5,32 +5,33 @@ Most nodes are refuted before that is needed for the quiet moves.
 """
 
 from core.bitboards import QUEEN, contains
-from core.exchange import exchange_value, see_at_least
+from core.exchange import see_at_least, see_value
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import LANES, largest_in_lanes
 from core.legality import is_legal
 from core.movegen import add_noisy_moves, add_quiet_moves
 from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind, target_of
 from core.position import Position, captured_kind, is_noisy
-from engine.search.dangers import find_checking_squares, seems_to_check, survey
-from engine.search.history import noisy_history, quiet_history
-from engine.search.worker import Node, Picker, Worker
+from engine.search.history import capture_history, quiet_history
+from engine.search.node import MovePicker, Node
+from engine.search.threat_info import likely_gives_check, set_check_info, set_threats
+from engine.search.worker import Worker
 
-HASH_MOVE, LIST_NOISY, GOOD_NOISY, KILLER, LIST_QUIETS, QUIETS, LAST_RESORTS = range(7)
+TT_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIETS, QUIETS, BAD_CAPTURES = range(7)
 
 TAKEN = -(1 << 31)  # below any priority
 INDEX_BITS = 9  # enough for any place in a move list
 
 
 @inline
-def start_picking(node: Node, hash_move: Move, wants_all: bool) -> None:
+def start_picking(node: Node, tt_move: Move, wants_all: bool) -> None:
     """Unless it `wants_all`, the node gets only the noisy moves that lose no material."""
     picker = node.picker
     if wants_all:
-        survey(node)
-    picker.stage = HASH_MOVE
-    picker.hash_move = hash_move if wants_all or is_noisy(node.pos, hash_move) else NO_MOVE
-    picker.wants_quiets = picker.wants_last_resorts = wants_all
+        set_threats(node)
+    picker.stage = TT_MOVE
+    picker.tt_move = tt_move if wants_all or is_noisy(node.pos, tt_move) else NO_MOVE
+    picker.wants_quiets = picker.wants_bad_captures = wants_all
     picker.wants_checks = False
 
 
@@ -39,30 +40,30 @@ def next_move(worker: Worker, node: Node) -> Move:
     """The most promising legal move that has not been handed out yet, or NO_MOVE."""
     pos, picker = node.pos, node.picker
 
-    if picker.stage == HASH_MOVE:
-        picker.stage = LIST_NOISY
-        if picker.hash_move != NO_MOVE and is_legal(pos, picker.hash_move):
-            return picker.hash_move
+    if picker.stage == TT_MOVE:
+        picker.stage = GENERATE_NOISY
+        if picker.tt_move != NO_MOVE and is_legal(pos, picker.tt_move):
+            return picker.tt_move
 
-    if picker.stage == LIST_NOISY:
+    if picker.stage == GENERATE_NOISY:
         picker.stage = GOOD_NOISY
         list_noisy_moves(worker, node)
 
     if picker.stage == GOOD_NOISY:
         while picker.left:
             move = take_best(picker)
-            if move != picker.hash_move:
+            if move != picker.tt_move:
                 if is_good_noisy(pos, move):
                     return move
-                add_move(picker.last_resorts, move)
+                add_move(picker.bad_captures, move)
         picker.stage = KILLER
 
     if picker.stage == KILLER:
-        picker.stage = LIST_QUIETS
+        picker.stage = GENERATE_QUIETS
         if picker.wants_quiets and is_usable_killer(node):
             return node.killer
 
-    if picker.stage == LIST_QUIETS:
+    if picker.stage == GENERATE_QUIETS:
         picker.stage = QUIETS
         if picker.wants_quiets:
             list_quiet_moves(worker, node)
@@ -70,23 +71,23 @@ def next_move(worker: Worker, node: Node) -> Move:
     if picker.stage == QUIETS:
         while picker.wants_quiets and picker.left:
             move = take_best(picker)
-            if move != picker.hash_move and move != node.killer:
+            if move != picker.tt_move and move != node.killer:
                 return move
-        picker.stage = LAST_RESORTS
+        picker.stage = BAD_CAPTURES
         if picker.wants_checks:
             list_safe_checks(node)
-        picker.left = picker.last_resorts.count if picker.wants_last_resorts else 0
+        picker.left = picker.bad_captures.count if picker.wants_bad_captures else 0
 
     if picker.left:
         picker.left -= 1
-        return picker.last_resorts.moves[picker.last_resorts.count - picker.left - 1]
+        return picker.bad_captures.moves[picker.bad_captures.count - picker.left - 1]
     return NO_MOVE
 
 
 @compiled
 def list_noisy_moves(worker: Worker, node: Node) -> None:
     picker = node.picker
-    picker.list.count = picker.last_resorts.count = 0
+    picker.list.count = picker.bad_captures.count = 0
     add_noisy_moves(node.pos, picker.list)
     open_list(picker)
     for index in range(picker.list.count):
@@ -107,29 +108,29 @@ def list_quiet_moves(worker: Worker, node: Node) -> None:
 def list_safe_checks(node: Node) -> None:
     """They take the place of the captures that lose material."""
     picker = node.picker
-    picker.list.count, picker.last_resorts.count, picker.wants_last_resorts = 0, 0, True
+    picker.list.count, picker.bad_captures.count, picker.wants_bad_captures = 0, 0, True
     add_quiet_moves(node.pos, picker.list)
-    find_checking_squares(node)
+    set_check_info(node)
     for index in range(picker.list.count):
         move = picker.list.moves[index]
-        if seems_to_check(node, move) and see_at_least(node.pos, move, 0):
-            add_move(picker.last_resorts, move)
+        if likely_gives_check(node, move) and see_at_least(node.pos, move, 0):
+            add_move(picker.bad_captures, move)
 
 
 @inline
 def quiet_priority(worker: Worker, node: Node, move: Move) -> int:
     """Checks come early; less so those that can be taken."""
-    bonus = worker.tunables.check_priority * seems_to_check(node, move)
-    return quiet_history(worker, node, move) + (bonus >> contains(node.attacked, target_of(move)))
+    bonus = worker.tunables.check_ordering_bonus * likely_gives_check(node, move)
+    return quiet_history(worker, node, move) + (bonus >> contains(node.threats, target_of(move)))
 
 
 @inline
 def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
     """The most valuable victim first, and among equals what has worked before."""
-    gain = exchange_value(captured_kind(pos, move))
+    gain = see_value(captured_kind(pos, move))
     if is_promotion(move):
-        gain += exchange_value(promoted_kind(move))
-    return 16 * gain + (noisy_history(worker, pos, move) >> 2)
+        gain += see_value(promoted_kind(move))
+    return 16 * gain + (capture_history(worker, pos, move) >> 2)
 
 
 @inline
@@ -140,26 +141,26 @@ def is_good_noisy(pos: Position, move: Move) -> bool:
 
 @inline
 def is_usable_killer(node: Node) -> bool:
-    if node.killer == NO_MOVE or node.killer == node.picker.hash_move:
+    if node.killer == NO_MOVE or node.killer == node.picker.tt_move:
         return False
     return not is_noisy(node.pos, node.killer) and is_legal(node.pos, node.killer)
 
 
 @inline
-def open_list(picker: Picker) -> None:
+def open_list(picker: MovePicker) -> None:
     picker.left = picker.list.count
     for lane in range(LANES):  # `take_best` reads past the end
         picker.priorities[picker.list.count + lane] = TAKEN
 
 
 @inline
-def set_priority(picker: Picker, index: int, priority: int) -> None:
+def set_priority(picker: MovePicker, index: int, priority: int) -> None:
     """The move's place goes into the low bits, so the highest priority tells where it is."""
     picker.priorities[index] = priority << INDEX_BITS | index
 
 
 @inline
-def take_best(picker: Picker) -> Move:
+def take_best(picker: MovePicker) -> Move:
     """The list is not sorted, as most of its order is never needed."""
     best = largest_in_lanes(picker.priorities, 0)
     for start in range(LANES, picker.list.count, LANES):

@@ -7,13 +7,14 @@ from core.exchange import see_at_least
 from core.jit.functions import inline
 from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move
-from core.position import has_pieces, in_check, is_noisy
-from engine.search.dangers import danger_of, seems_to_check
+from core.position import has_non_pawn_material, in_check, is_noisy
 from engine.search.history import quiet_history
+from engine.search.node import Node
 from engine.search.reductions import ONE_PLY, usual_reduction
 from engine.search.scores import Score, is_decisive, is_mated
-from engine.search.table import Entry, entry_depth, entry_score
-from engine.search.worker import Node, Worker
+from engine.search.threat_info import likely_gives_check, threat_index
+from engine.search.transposition import Entry, entry_depth, entry_score
+from engine.search.worker import Worker
 from eval.endings import can_mate_bare_king
 
 SHALLOW, VERY_SHALLOW = 8, 4  # depths
@@ -27,7 +28,7 @@ PROBCUT_REDUCTION = 4
 def may_prune_node(worker: Worker, node: Node, beta: Score) -> bool:
     """A static score means nothing in check, and nothing when compared with a mate."""
     is_calm = not in_check(node.pos) and not is_decisive(beta)
-    return worker.is_selective and is_calm and node.excluded == NO_MOVE
+    return worker.is_selective and is_calm and node.excluded_move == NO_MOVE
 
 
 @inline
@@ -51,8 +52,8 @@ def is_far_below_beta(worker: Worker, depth: int, lead: Score) -> bool:
 def can_try_null_move(worker: Worker, ply: int, depth: int, lead: Score) -> bool:
     """Passing is a fair test only when we stand well and zugzwang is unlikely."""
     node, stands_well = worker.stack[ply], depth >= 3 and lead >= 0
-    may_pass = node.last_move != NO_MOVE and ply >= worker.first_ply_to_pass
-    return stands_well and may_pass and has_pieces(node.pos, node.pos.side)
+    may_pass = node.last_move != NO_MOVE and ply >= worker.null_move_min_ply
+    return stands_well and may_pass and has_non_pawn_material(node.pos, node.pos.side)
 
 
 @inline
@@ -65,7 +66,7 @@ def null_move_reduction(worker: Worker, depth: int, lead: Score) -> int:
 @inline
 def needs_verifying(worker: Worker, depth: int) -> bool:
     """Far from the horizon, a zugzwang that a null move hides would cost too much."""
-    return depth >= worker.tunables.verification_depth and worker.first_ply_to_pass == 0
+    return depth >= worker.tunables.null_move_verification_depth and worker.null_move_min_ply == 0
 
 
 @inline
@@ -87,7 +88,11 @@ def may_cut_by_capture(entry: Entry, ply: int, depth: int, bar: Score) -> bool:
 @inline
 def may_prune_moves(worker: Worker, node: Node, best_score: Score) -> bool:
     """Not before some move is known to avoid mate."""
-    return worker.is_selective and not is_mated(best_score) and has_pieces(node.pos, node.pos.side)
+    return (
+        worker.is_selective
+        and not is_mated(best_score)
+        and has_non_pawn_material(node.pos, node.pos.side)
+    )
 
 
 @inline
@@ -96,32 +101,32 @@ def is_not_worth_trying(
 ) -> bool:
     """Where no later quiet move can be worth trying either, it calls those off too."""
     tunables = worker.tunables
-    is_check = seems_to_check(node, move)
+    is_check = likely_gives_check(node, move)
     if is_check or is_noisy(node.pos, move):  # only a sacrifice that is large for the depth
-        margin = tunables.check_loss_margin if is_check else tunables.noisy_loss_margin
+        margin = tunables.see_check_margin if is_check else tunables.see_noisy_margin
         return depth <= SHALLOW and not see_at_least(node.pos, move, -margin * depth)
 
     # Late move pruning: near the horizon, a good quiet move would have been among the first.
-    if move_number >= (tunables.late_move_count + depth * depth) >> (not node.is_improving):
+    if move_number >= (tunables.late_move_pruning_count + depth * depth) >> (not node.is_improving):
         node.picker.wants_quiets = False
     reduced = max(0, depth - usual_reduction(worker, depth, move_number) // ONE_PLY)
 
     # Futility: a quiet move changes the score too little to reach alpha.
     hope = tunables.futility_margin + tunables.futility_margin_by_depth * reduced
-    if reduced <= SHALLOW and not in_check(node.pos) and node.static_score + hope <= alpha:
+    if reduced <= SHALLOW and not in_check(node.pos) and node.static_eval + hope <= alpha:
         node.picker.wants_quiets = False
         return True
 
     has_failed_often = quiet_history(worker, node, move) < -tunables.history_pruning_margin * depth
     if depth <= VERY_SHALLOW and has_failed_often:
         return True
-    loss = tunables.quiet_loss_margin * reduced * reduced
-    return danger_of(node, move) != 0 and not see_at_least(node.pos, move, -loss)
+    loss = tunables.see_quiet_margin * reduced * reduced
+    return threat_index(node, move) != 0 and not see_at_least(node.pos, move, -loss)
 
 
 @inline
 def is_futile_capture(worker: Worker, node: Node, move: Move, alpha: Score) -> bool:
     """In quiescence, an even trade is no help to a side that is well behind."""
-    is_behind = node.static_score + worker.tunables.quiescence_margin <= alpha
+    is_behind = node.static_eval + worker.tunables.quiescence_futility_margin <= alpha
     may_skip = worker.is_selective and not in_check(node.pos) and is_noisy(node.pos, move)
     return is_behind and may_skip and not see_at_least(node.pos, move, 1)

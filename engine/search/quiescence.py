@@ -3,12 +3,14 @@
 from core.jit.functions import compiled
 from core.moves import NO_MOVE
 from core.position import in_check
-from engine.search.endings import entry_settles, knows_long_mate, score_by_rule
+from engine.search.node import extend_pv
 from engine.search.ordering import next_move, start_picking
+from engine.search.play import play
 from engine.search.pruning import is_futile_capture
 from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
-from engine.search.static_score import best_estimate, set_static_score
-from engine.search.table import (
+from engine.search.static_eval import set_static_eval, tt_adjusted_eval
+from engine.search.terminal import is_bare_king_mate_cutoff, is_tt_cutoff, score_by_rule
+from engine.search.transposition import (
     NO_ENTRY,
     entry_move,
     entry_score,
@@ -16,7 +18,7 @@ from engine.search.table import (
     probe,
     store,
 )
-from engine.search.worker import Worker, extend_pv, play, should_stop
+from engine.search.worker import Worker, should_stop
 
 
 @compiled
@@ -32,22 +34,22 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
     if score != NO_SCORE:
         return score
 
-    entry = probe(worker.table, node.pos.key)
+    entry = probe(worker.tt, node.pos.key)
     least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
-    if not is_pv and entry_settles(worker, ply, entry, least_depth, beta):
+    if not is_pv and is_tt_cutoff(worker, ply, entry, least_depth, beta):
         return entry_score(entry, ply)
-    if knows_long_mate(worker, ply, entry, 0, beta, is_pv):
+    if is_bare_king_mate_cutoff(worker, ply, entry, 0, beta, is_pv):
         return entry_score(entry, ply)
 
     # Standing pat: nobody has to capture, so the static score is there to be had.
-    set_static_score(worker, ply, entry)
-    best_score = mated_at(ply) if in_check(node.pos) else node.static_score
+    set_static_eval(worker, ply, entry)
+    best_score = mated_at(ply) if in_check(node.pos) else node.static_eval
     if worker.is_selective and not is_pv and not in_check(node.pos):
-        best_score = best_estimate(node, entry, ply)
+        best_score = tt_adjusted_eval(node, entry, ply)
     if best_score >= beta:
         if entry == NO_ENTRY:  # saves evaluating it again
-            entry = new_entry(NO_MOVE, best_score, node.raw_score, 0, LOWER_BOUND, ply)
-            store(worker.table, node.pos.key, entry)
+            entry = new_entry(NO_MOVE, best_score, node.raw_eval, 0, LOWER_BOUND, ply)
+            store(worker.tt, node.pos.key, entry)
         return best_score
 
     best_move = NO_MOVE
@@ -75,6 +77,6 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
             node.picker.wants_quiets = False  # one way out of a check is enough
 
     bound = bound_of(best_score, alpha, beta)
-    entry = new_entry(best_move, best_score, node.raw_score, 0, bound, ply)
-    store(worker.table, node.pos.key, entry)
+    entry = new_entry(best_move, best_score, node.raw_eval, 0, bound, ply)
+    store(worker.tt, node.pos.key, entry)
     return best_score

@@ -7,9 +7,9 @@ from core.jit.intrinsics import divide
 from core.jit.records import Int16
 from core.moves import NO_MOVE
 from core.position import in_check, is_noisy
-from engine.search.history import noisy_history, quiet_history
+from engine.search.history import capture_history, quiet_history
 from engine.search.scores import LOWER_BOUND, NO_SCORE, Score, is_decisive
-from engine.search.table import Entry, entry_bound, entry_depth, entry_move, entry_score
+from engine.search.transposition import Entry, entry_bound, entry_depth, entry_move, entry_score
 from engine.search.worker import Worker
 
 ONE_PLY = 1024  # reductions are added up in fractions of a ply
@@ -34,13 +34,13 @@ def lateness(depth: int, move_number: int) -> Int16:
 @inline
 def usual_reduction(worker: Worker, depth: int, move_number: int) -> int:
     tunables = worker.tunables
-    growth = lateness(min(depth, 63), min(move_number, 63)) * tunables.late_move_reduction_growth
-    return tunables.late_move_reduction + growth // ONE_PLY
+    growth = lateness(min(depth, 63), min(move_number, 63)) * tunables.lmr_growth
+    return tunables.lmr_base + growth // ONE_PLY
 
 
 @compiled
 def late_move_reduction(
-    worker: Worker, ply: int, depth: int, move_number: int, is_pv: bool, expects_cutoff: bool
+    worker: Worker, ply: int, depth: int, move_number: int, is_pv: bool, is_cut_node: bool
 ) -> int:
     """For the move just played. With good ordering, a late move is seldom the best."""
     node, child, tunables = worker.stack[ply], worker.stack[ply + 1], worker.tunables
@@ -48,19 +48,19 @@ def late_move_reduction(
         return 0
     move, reduction = child.last_move, usual_reduction(worker, depth, move_number)
     if is_noisy(node.pos, move):
-        reduction -= tunables.noisy_move_relief
-        history = noisy_history(worker, node.pos, move)
+        reduction -= tunables.lmr_noisy
+        history = capture_history(worker, node.pos, move)
     else:
         history = quiet_history(worker, node, move)
-        hash_move = node.picker.hash_move
-        if hash_move != NO_MOVE and is_noisy(node.pos, hash_move):
-            reduction += tunables.noisy_hash_move_reduction
-    reduction -= divide(history * ONE_PLY, tunables.history_per_ply)
-    reduction += tunables.cut_node_reduction * expects_cutoff
-    reduction += tunables.worsening_reduction * (not node.is_improving)
-    reduction += tunables.refuted_children_reduction * (child.cutoffs >= MANY_CUTOFFS)
-    reduction -= tunables.former_pv_relief * node.was_pv
-    reduction -= tunables.check_relief * in_check(child.pos)
+        tt_move = node.picker.tt_move
+        if tt_move != NO_MOVE and is_noisy(node.pos, tt_move):
+            reduction += tunables.lmr_noisy_tt_move
+    reduction -= divide(history * ONE_PLY, tunables.lmr_history_divisor)
+    reduction += tunables.lmr_cut_node * is_cut_node
+    reduction += tunables.lmr_not_improving * (not node.is_improving)
+    reduction += tunables.lmr_cutoff_count * (child.cutoff_count >= MANY_CUTOFFS)
+    reduction -= tunables.lmr_tt_pv * node.tt_pv
+    reduction -= tunables.lmr_check * in_check(child.pos)
     reduction -= ONE_PLY * (is_pv + (move == node.killer))
     return max(0, min(reduction // ONE_PLY, depth - 2))
 
@@ -69,9 +69,9 @@ def late_move_reduction(
 def depth_in_hindsight(worker: Worker, ply: int, depth: int, reduced_by: int) -> int:
     """The move that led here was reduced before its static score was known."""
     node, parent = worker.stack[ply], worker.stack[ply - 1]
-    if node.static_score == NO_SCORE or parent.static_score == NO_SCORE:
+    if node.static_eval == NO_SCORE or parent.static_eval == NO_SCORE:
         return depth
-    movers_loss = node.static_score + parent.static_score  # each counts on having the move
+    movers_loss = node.static_eval + parent.static_eval  # each counts on having the move
     if reduced_by >= LARGE_REDUCTION and movers_loss < 0:
         return depth + 1
     return depth - (depth >= 2 and movers_loss > worker.tunables.hindsight_margin)
@@ -80,8 +80,8 @@ def depth_in_hindsight(worker: Worker, ply: int, depth: int, reduced_by: int) ->
 @inline
 def second_thoughts(worker: Worker, gain: Score, depth: int) -> int:
     """A reduced move has beaten the best by `gain`. The more it gains, the deeper the next look."""
-    is_large = gain > worker.tunables.deeper_margin + 2 * depth
-    return is_large - (gain < worker.tunables.shallower_margin)
+    is_large = gain > worker.tunables.lmr_deeper_margin + 2 * depth
+    return is_large - (gain < worker.tunables.lmr_shallower_margin)
 
 
 # Extensions.
@@ -94,7 +94,7 @@ def may_be_singular(worker: Worker, ply: int, entry: Entry, depth: int) -> bool:
         return False
     is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 3
     is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
-    is_first_visit = worker.stack[ply].excluded == NO_MOVE
+    is_first_visit = worker.stack[ply].excluded_move == NO_MOVE
     return is_trusted and is_usable and is_first_visit and 0 < ply < 2 * worker.root.depth
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from core.errors import InputError
 from engine.defaults import BOOK_DEPTH, ELO, HASH_MB, MOVE_OVERHEAD_MS
-from engine.search.tunables import RANGES
+from engine.search.tunables import FORMER_NAMES, RANGES
 from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 
@@ -91,6 +91,6 @@ def advertised_options() -> list[Option]:
 def find_option(name: str) -> Option:
     wanted = " ".join(name.lower().split())
     for option in OPTIONS + TUNABLES:
-        if option.name.lower() == wanted:
+        if option.name.lower() == FORMER_NAMES.get(wanted, wanted):
             return option
     raise InputError(f"there is no option {name!r}")

@@ -76,7 +76,8 @@ def run(
 
     Example: taipan spsa --only aspiration_window --iterations 2000 --tc 1+0.01 --out spsa1
     """
-    offered = read_parameters(parameter_file) if parameter_file else own_tunables()
+    saved_names = SpsaFolder(out).saved_names() if out else []
+    offered = read_parameters(parameter_file) if parameter_file else own_tunables(saved_names)
     parameters = select(offered, only or ())
     if show_list:
         print("\n".join(parameter.line() for parameter in parameters))

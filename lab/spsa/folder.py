@@ -41,6 +41,11 @@ class SpsaFolder:
         with sole_user(self.path, "another run is using this folder"):
             yield self._begin(settings, names)
 
+    def saved_names(self) -> list[str]:
+        """The names of the parameters in the run that is saved here, if there is one."""
+        lines = read_lines(self._log_file) if self._log_file.is_file() else []
+        return next(csv.reader(lines), [])[len(COUNT_COLUMNS) :]
+
     def save(self, iteration: Iteration) -> None:
         with self._log_file.open("ab") as file:
             file.write(_row([*iteration[:-1], *iteration.values]).encode())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import InputError
-from engine.search.tunables import RANGES
+from engine.search.tunables import FORMER_NAMES, RANGES
 from lab.files import read_lines
 from lab.uci.client import EngineClient
 
@@ -43,9 +43,11 @@ class Parameter:
         return ", ".join([self.name, self.kind, first, *numbers])
 
 
-def own_tunables() -> list[Parameter]:
+def own_tunables(saved_names: Iterable[str] = ()) -> list[Parameter]:
+    """A run that was saved under a tunable's former name goes on under that name."""
+    kept = {FORMER_NAMES[name]: name for name in saved_names if name in FORMER_NAMES}
     return [
-        Parameter(name, "int", it.default, it.low, it.high, it.step, USUAL_R_END)
+        Parameter(kept.get(name, name), "int", it.default, it.low, it.high, it.step, USUAL_R_END)
         for name, it in RANGES.items()
     ]
 
@@ -99,6 +101,7 @@ def parse_parameter(fields: Sequence[str]) -> Parameter:
 def select(parameters: list[Parameter], only: Iterable[str]) -> list[Parameter]:
     names = [name.strip().lower() for text in only for name in text.split(",") if name.strip()]
     by_name = {parameter.name.lower(): parameter for parameter in parameters}
+    names = [name if name in by_name else FORMER_NAMES.get(name, name) for name in names]
     for name in names:
         if name not in by_name:
             raise InputError(f"--only {name}: no such parameter; --list shows them")
@@ -108,10 +111,10 @@ def select(parameters: list[Parameter], only: Iterable[str]) -> list[Parameter]:
 def require_accepted(parameters: Iterable[Parameter], engine: EngineClient) -> None:
     """An engine ignores or clamps what is beyond its range, and the games would tell nothing."""
     for parameter in parameters:
-        name, option = parameter.name, engine.options.get(parameter.name.lower())
-        if option:
+        name, key = parameter.name, parameter.name.lower()
+        if option := engine.options.get(key):
             kind, low, high = option.kind, option.minimum, option.maximum
-        elif engine.is_taipan and (known := RANGES.get(name.lower())):
+        elif engine.is_taipan and (known := RANGES.get(FORMER_NAMES.get(key, key))):
             kind, low, high = "spin", known.low, known.high
         else:
             engine.configure({name: parameter.option_value(parameter.start)})  # names the mistake

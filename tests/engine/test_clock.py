@@ -6,14 +6,14 @@ import chess
 import pytest
 
 from engine import Limits, Signals
-from engine.clock import Budget, allocate, effort
+from engine.clock import Budget, allocate_time, soft_limit_factor
 from engine.uci.go import read_go
 
 OVERHEAD = 10
 
 
 def budget(go, turn=chess.WHITE):
-    return allocate(read_go(go).limits(turn), OVERHEAD)
+    return allocate_time(read_go(go).limits(turn), OVERHEAD)
 
 
 @pytest.mark.parametrize("turn", chess.COLORS)
@@ -29,7 +29,7 @@ def test_no_move_takes_more_than_is_on_the_clock():
         [11, 50, 300, 10**4, 10**8], [0, 10, 2000, -5], [None, -5, 0, 1, 2, 40]
     )
     for clock, increment, moves in cases:
-        soft, hard = allocate(
+        soft, hard = allocate_time(
             Limits(clock_ms=clock, increment_ms=increment, moves_to_go=moves), OVERHEAD
         )
         assert 0 < soft < hard < (clock - OVERHEAD) / 1000
@@ -53,17 +53,17 @@ def test_a_long_game_at_twice_the_soft_limit_keeps_the_clock(start, increment, p
     for move in range(200):
         to_go = period and period - move % period
         limits = Limits(clock_ms=clock, increment_ms=increment, moves_to_go=to_go)
-        clock -= 2000 * allocate(limits, OVERHEAD).soft + 2
+        clock -= 2000 * allocate_time(limits, OVERHEAD).soft + 2
         assert clock > 0, move
         clock += increment + (start if to_go == 1 else 0)
 
 
 def test_doubt_earns_time():
-    settled = effort([1] * 8, [20] * 8, node_share=0.9)
+    settled = soft_limit_factor([1] * 8, [20] * 8, node_share=0.9)
     assert settled < 1
-    assert effort([1] * 7 + [2], [20] * 8, 0.9) > settled
-    assert effort([1] * 8, [20] * 7 + [-30], 0.9) > settled
-    assert effort([1] * 8, [20] * 8, 0.3) > settled
+    assert soft_limit_factor([1] * 7 + [2], [20] * 8, 0.9) > settled
+    assert soft_limit_factor([1] * 8, [20] * 7 + [-30], 0.9) > settled
+    assert soft_limit_factor([1] * 8, [20] * 8, 0.3) > settled
 
 
 def test_pondering_is_free_and_the_clock_starts_at_the_hit():

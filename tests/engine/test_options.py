@@ -4,7 +4,7 @@ import chess
 import psutil
 import pytest
 
-from engine.search.tunables import RANGES
+from engine.search.tunables import FORMER_NAMES, RANGES
 from eval.network.file import encode_network
 from tests.host import ROOT, Host
 from tests.networks import network_of, random_parts, reference_score
@@ -28,6 +28,16 @@ def test_tunables_are_advertised_only_for_tuning_and_can_always_be_set(host):
     usual = host.go("depth 8").last["nodes"]
     assert host.ask("setoption name Reverse_Futility_Depth value 0", "ucinewgame") == []
     assert host.go("depth 8").last["nodes"] != usual
+
+
+def test_a_tunable_can_be_set_by_its_former_name(host):
+    for former, name in FORMER_NAMES.items():
+        assert former not in RANGES and host.set(former, RANGES[name].default) == ""
+    nodes = []
+    for name, value in [("late_move_reduction", 0), ("lmr_base", 3000), ("lmr_base", 0)]:
+        host.ask(f"setoption name {name} value {value}", "ucinewgame")
+        nodes.append(host.go("depth 8").last["nodes"])
+    assert nodes[0] == nodes[2] != nodes[1]
 
 
 @pytest.mark.parametrize("end", ["low", "high"])

@@ -12,7 +12,7 @@ from engine.deepening import deepen, set_root
 from engine.reference.chess_game import ChessGame
 from engine.reference.minimax import alpha_beta, minimax
 from engine.search.scores import EXACT
-from engine.search.table import entry_bound, entry_depth, entry_was_pv, probe
+from engine.search.transposition import entry_bound, entry_depth, entry_tt_pv, probe
 from eval import EVALUATIONS
 from eval.scorer import Scorer
 from tests.games import KIWIPETE, mate_problems, random_boards
@@ -159,6 +159,6 @@ def test_the_hash_table_remembers_the_principal_variation(engine):
         moves, entries = engine.search(board, Limits(depth=12)).lines[0].moves, []
         for move in moves[:7]:
             board.push(move)
-            entries.append(probe(engine.ready_workers()[0].table, position_of(board).key))
+            entries.append(probe(engine.ready_workers()[0].tt, position_of(board).key))
         exact = [it for it in entries if entry_bound(it) == EXACT and entry_depth(it) > 0]
-        assert exact and all(map(entry_was_pv, exact))
+        assert exact and all(map(entry_tt_pv, exact))

@@ -7,8 +7,8 @@ from eval.breakdown import break_down
 from eval.choice import load_model
 from eval.parameter_file import parse_parameters
 from eval.plain import plain_score
+from eval.pst import pst_change, pst_sum
 from eval.scorer import Scorer
-from eval.tables import table_change, table_sum
 from eval.terms import TERMS
 from tests.games import random_boards, random_game
 
@@ -68,9 +68,9 @@ def test_the_incremental_sum_equals_the_one_from_scratch(chess960):
         running = None
         for board, move in random_game(seed, chess960):
             pos = position_of(board)
-            from_scratch = table_sum(evaluator, pos)
+            from_scratch = pst_sum(evaluator, pos)
             assert running in (None, from_scratch)
-            running = from_scratch + table_change(evaluator, pos, from_chess_move(pos, move))
+            running = from_scratch + pst_change(evaluator, pos, from_chess_move(pos, move))
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,15 @@ def test_taipans_own_constants_are_the_default(kernel, tmp_path, capsys):
     assert len(row) == 4 + len(RANGES)
 
 
+def test_a_run_that_names_a_tunable_by_its_former_name_goes_on(kernel, tmp_path):
+    out = shutil.copytree(SAMPLE.with_name("former_names"), tmp_path / "out")
+    quick = ["--depth", 1, "--iterations", 2, "--openings", "none", "--concurrency", 1]
+    assert taipan("spsa", "--only", "tempi,probcut_margin", *quick, "--out", out) == 0
+    assert [row[0] for row in rows(out)] == ["1", "2"]
+    tuned = (out / "tuned.txt").read_text().splitlines()
+    assert [line.split(",")[0] for line in tuned] == ["probcut_margin", "tempi"]
+
+
 def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(kernel, tmp_path, capsys):
     out = shutil.copytree(SAMPLE, tmp_path / "out")
     (tmp_path / "lines").write_text("BookDepth, int, 20, 0, 40, 2, 0.002")

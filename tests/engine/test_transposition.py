@@ -8,7 +8,7 @@ from core.jit.records import size_of
 from engine import Limits
 from engine.hash_memory import HashMemory
 from engine.search.scores import EXACT, LOWER_BOUND, mate_at
-from engine.search.table import (
+from engine.search.transposition import (
     NO_ENTRY,
     SLOTS,
     Bucket,
@@ -16,8 +16,8 @@ from engine.search.table import (
     bucket_for,
     entry_depth,
     entry_move,
+    entry_raw_eval,
     entry_score,
-    entry_static_score,
     new_entry,
     probe,
     store,
@@ -46,7 +46,7 @@ def test_a_bucket_is_one_cache_line():
 def test_a_mate_keeps_its_distance_when_found_at_another_ply(table):
     store(table, KEY, new_entry(0x7FFF, mate_at(9), -300, 5, EXACT, ply=4))
     entry = probe(table, KEY)
-    assert (entry_move(entry), entry_static_score(entry), entry_depth(entry)) == (0x7FFF, -300, 5)
+    assert (entry_move(entry), entry_raw_eval(entry), entry_depth(entry)) == (0x7FFF, -300, 5)
     assert entry_score(entry, ply=2) == mate_at(7)
     assert probe(table, KEY + 1) == NO_ENTRY
 
@@ -69,7 +69,7 @@ def test_a_torn_entry_is_a_miss(table):
 
 def test_rubbish_that_passes_the_check_never_yields_an_illegal_move(engine):
     board, chance = chess.Board(KIWIPETE), random.Random(1)
-    table = engine.ready_workers()[0].table
+    table = engine.ready_workers()[0].tt
     for _ in range(20):
         for move in [None, *board.legal_moves]:
             after = board.copy()

@@ -25,30 +25,30 @@ from core.moves import Move, origin_of, target_of
 from core.position import (
     diagonal_sliders,
     king_square,
-    lone_blockers,
     moved_piece,
     occupied_squares,
     pieces,
+    slider_blockers,
     straight_sliders,
 )
-from engine.search.worker import Node
+from engine.search.node import Node
 
 
 @inline
-def find_checking_squares(node: Node) -> None:
+def set_check_info(node: Node) -> None:
     pos, them = node.pos, opponent(node.pos.side)
     king, occupied = king_square(pos, them), occupied_squares(pos)
-    node.checking_squares[PAWN] = pawn_attacks(them, king)
-    node.checking_squares[KNIGHT] = knight_attacks(king)
-    node.checking_squares[BISHOP] = bishop_attacks(king, occupied)
-    node.checking_squares[ROOK] = rook_attacks(king, occupied)
-    node.checking_squares[QUEEN] = node.checking_squares[BISHOP] | node.checking_squares[ROOK]
-    node.discoverers = lone_blockers(pos, them)
+    node.check_squares[PAWN] = pawn_attacks(them, king)
+    node.check_squares[KNIGHT] = knight_attacks(king)
+    node.check_squares[BISHOP] = bishop_attacks(king, occupied)
+    node.check_squares[ROOK] = rook_attacks(king, occupied)
+    node.check_squares[QUEEN] = node.check_squares[BISHOP] | node.check_squares[ROOK]
+    node.check_blockers = slider_blockers(pos, them)
 
 
 @compiled
-def survey(node: Node) -> None:
-    find_checking_squares(node)
+def set_threats(node: Node) -> None:
+    set_check_info(node)
     pos, them, occupied = node.pos, opponent(node.pos.side), occupied_squares(node.pos)
     attacked = attacked_by_pawns(them, pieces(pos, them, PAWN))
     attacked |= king_attacks(king_square(pos, them))
@@ -64,17 +64,17 @@ def survey(node: Node) -> None:
     while sliders:
         attacked |= rook_attacks(lowest_bit(sliders), occupied)
         sliders = without_lowest(sliders)
-    node.attacked = attacked
+    node.threats = attacked
 
 
 @inline
-def seems_to_check(node: Node, move: Move) -> bool:
+def likely_gives_check(node: Node, move: Move) -> bool:
     """Right for all but rare moves, which is enough to order and prune by."""
-    squares = node.checking_squares[kind_of(moved_piece(node.pos, move))]
-    return contains(squares, target_of(move)) | contains(node.discoverers, origin_of(move))
+    squares = node.check_squares[kind_of(moved_piece(node.pos, move))]
+    return contains(squares, target_of(move)) | contains(node.check_blockers, origin_of(move))
 
 
 @inline
-def danger_of(node: Node, move: Move) -> int:
+def threat_index(node: Node, move: Move) -> int:
     """From 0 to 3: does the move leave an attacked square, and does it go to one?"""
-    return 2 * contains(node.attacked, origin_of(move)) + contains(node.attacked, target_of(move))
+    return 2 * contains(node.threats, origin_of(move)) + contains(node.threats, target_of(move))

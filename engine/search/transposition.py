@@ -22,7 +22,7 @@ SLOTS = 5
 AGES = 32
 SCORE_OFFSET = 1 << 15
 DEEPEST = 127
-WAS_PV = 1 << 55
+TT_PV = 1 << 55
 BUCKETS_SAMPLED = 200
 
 
@@ -52,7 +52,7 @@ def entry_score(entry: Entry, ply: int) -> Score:
 
 
 @inline
-def entry_static_score(entry: Entry) -> Score:
+def entry_raw_eval(entry: Entry) -> Score:
     return (entry >> 32 & 0xFFFF) - SCORE_OFFSET
 
 
@@ -62,8 +62,8 @@ def entry_depth(entry: Entry) -> int:
 
 
 @inline
-def entry_was_pv(entry: Entry) -> bool:
-    return entry & WAS_PV != 0
+def entry_tt_pv(entry: Entry) -> bool:
+    return entry & TT_PV != 0
 
 
 @inline
@@ -128,7 +128,7 @@ def store(table: TranspositionTable, key: Key, entry: Entry) -> None:
                 return
             if entry_move(entry) == NO_MOVE:
                 entry |= entry_move(old)
-            entry |= old & WAS_PV
+            entry |= old & TT_PV
             victim = slot
             break
         worth = -(1 << 16) if old == NO_ENTRY else entry_depth(old) - 4 * searches_ago(table, old)
@@ -146,7 +146,7 @@ def is_worth_more(table: TranspositionTable, old: Entry, new: Entry) -> bool:
 
 
 @exported
-def permille_full(table: TranspositionTable) -> int:
+def hashfull(table: TranspositionTable) -> int:
     """How much of the table the present search has written, from a sample."""
     used = 0
     for index in range(BUCKETS_SAMPLED):

@@ -44,7 +44,7 @@ def count_piece(evaluator: Evaluator, piece: Piece, square: Square) -> None:
 
 
 @exported
-def table_sum(evaluator: Evaluator, pos: Position) -> PackedScore:
+def pst_sum(evaluator: Evaluator, pos: Position) -> PackedScore:
     """From scratch."""
     evaluator.total = 0
     squares = occupied_squares(pos)
@@ -67,7 +67,7 @@ def prepare_piece_values(evaluator: Evaluator) -> None:
 
 
 @inline
-def table_change(evaluator: Evaluator, pos: Position, move: Move) -> PackedScore:
+def pst_change(evaluator: Evaluator, pos: Position, move: Move) -> PackedScore:
     """What a move adds to the table sum."""
     values, us = evaluator.piece_values, pos.side
     origin, target = origin_of(move), target_of(move)

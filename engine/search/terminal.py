@@ -5,6 +5,7 @@ from core.movegen import generate_moves
 from core.moves import NO_MOVE
 from core.position import FIFTY_MOVES, has_insufficient_material, in_check
 from engine.search.evaluation import evaluation_at
+from engine.search.node import Node
 from engine.search.scores import (
     DRAW,
     LOWER_BOUND,
@@ -17,8 +18,8 @@ from engine.search.scores import (
     mate_at,
     mated_at,
 )
-from engine.search.table import Entry, entry_bound, entry_depth, entry_score
-from engine.search.worker import Node, Worker
+from engine.search.transposition import Entry, entry_bound, entry_depth, entry_score
+from engine.search.worker import Worker
 from eval.endings import can_mate_bare_king
 
 NEAR_FIFTY_MOVES = 90
@@ -33,7 +34,7 @@ def score_by_rule(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score:
     if node.pos.halfmove_clock >= FIFTY_MOVES:  # a mate on the last move still counts
         return DRAW if has_moves(node) else score_without_moves(node, ply)
     if ply >= MAX_PLY - 1:
-        return horizon_score(worker, ply)
+        return leaf_score(worker, ply)
 
     # A quicker mate is known than any that could be found from here.
     if mated_at(ply) >= beta:
@@ -69,14 +70,14 @@ def score_without_moves(node: Node, ply: int) -> Score:
 
 
 @compiled
-def horizon_score(worker: Worker, ply: int) -> Score:
+def leaf_score(worker: Worker, ply: int) -> Score:
     """What plain minimax takes a leaf to be worth."""
     node = worker.stack[ply]
     return evaluation_at(worker, ply) if has_moves(node) else score_without_moves(node, ply)
 
 
 @inline
-def entry_settles(worker: Worker, ply: int, entry: Entry, depth: int, beta: Score) -> bool:
+def is_tt_cutoff(worker: Worker, ply: int, entry: Entry, depth: int, beta: Score) -> bool:
     """Does the hash entry tell on which side of `beta` the score lies?
 
     The key knows nothing of the fifty-move counter, so the entry is not trusted near its end.
@@ -91,7 +92,7 @@ def entry_settles(worker: Worker, ply: int, entry: Entry, depth: int, beta: Scor
 
 
 @inline
-def knows_long_mate(
+def is_bare_king_mate_cutoff(
     worker: Worker, ply: int, entry: Entry, depth: int, beta: Score, is_pv: bool
 ) -> bool:
     """A mate of a bare king, once proved, stands at any depth.
@@ -107,4 +108,4 @@ def knows_long_mate(
     is_proof = entry_bound(entry) & (LOWER_BOUND if score > 0 else UPPER_BOUND) != 0
     is_in_time = node.pos.halfmove_clock + plies <= FIFTY_MOVES
     is_of_use = (ply >= 2 and plies > depth) if is_pv else (score >= beta) == (score > 0)
-    return is_proof and is_in_time and is_of_use and node.excluded == NO_MOVE
+    return is_proof and is_in_time and is_of_use and node.excluded_move == NO_MOVE

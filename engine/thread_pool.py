@@ -14,13 +14,13 @@ import chess
 
 from core.convert import earlier_keys, from_chess_move, position_of, to_chess_move
 from core.moves import from_to
-from engine.clock import Budget, effort
+from engine.clock import Budget, soft_limit_factor
 from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
 from engine.limits import Limits
 from engine.reports import Report
 from engine.root import Root
 from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, moves_to_mate
-from engine.search.table import permille_full
+from engine.search.transposition import hashfull
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
 
@@ -57,9 +57,9 @@ class ThreadPool:
 
     def run(self, on_progress: OnProgress) -> Report:
         """`on_progress` is called on this thread."""
-        threads = [threading.Thread(target=self._lead, daemon=True)]
+        threads = [threading.Thread(target=self._run_main_thread, daemon=True)]
         threads += [
-            threading.Thread(target=self._help, args=[helper], daemon=True)
+            threading.Thread(target=self._run_helper_thread, args=[helper], daemon=True)
             for helper in self.workers[1:]
         ]
         started = []
@@ -96,7 +96,7 @@ class ThreadPool:
         for worker in self.workers:
             worker.must_stop = True
 
-    def _lead(self) -> None:
+    def _run_main_thread(self) -> None:
         try:
             for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
                 best = lines[0]
@@ -124,7 +124,7 @@ class ThreadPool:
             return self.signals.elapsed() > SECONDS_BEFORE_BOUNDS
         return self.limits.clock_ms is None or self.signals.elapsed() > QUIET_SECONDS_ON_A_CLOCK
 
-    def _help(self, worker: Worker) -> None:
+    def _run_helper_thread(self, worker: Worker) -> None:
         for _ in deepen(worker, self._ranks, MAX_DEPTH):
             pass
 
@@ -146,9 +146,9 @@ class ThreadPool:
         if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
             return 0
         worker = self.workers[0]
-        node_share = worker.root.nodes_by_path[from_to(best.moves[0])] / worker.nodes
+        node_share = worker.root.nodes_by_move[from_to(best.moves[0])] / worker.nodes
         moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)
-        return self.budget.soft * effort(moves, scores, node_share)
+        return self.budget.soft * soft_limit_factor(moves, scores, node_share)
 
     def _report(self, lines: Sequence[Variation]) -> Report:
         return Report(
@@ -157,7 +157,7 @@ class ThreadPool:
                     [self._chess_move(move) for move in line.moves],
                     line.score,
                     line.depth,
-                    line.deepest_ply,
+                    line.selective_depth,
                     line.bound_to_report,
                 )
                 for line in lines
@@ -165,7 +165,7 @@ class ThreadPool:
             depth=lines[0].depth if lines else self._depth,
             nodes=sum(worker.nodes for worker in self.workers),
             seconds=self.signals.elapsed(),
-            hashfull=permille_full(self.workers[0].table),
+            hashfull=hashfull(self.workers[0].tt),
             tablebase_hits=self.root.tablebase_hits,
         )
 
