@@ -12,7 +12,7 @@ from core.errors import InputError
 @contextlib.contextmanager
 def sole_writer(path: Path, command: str) -> Iterator[None]:
     lock_file = path.with_name(f".{path.name}.lock")
-    lock = _acquire(lock_file, f"{path}: another {command} is writing this file")
+    lock = acquire(lock_file, f"{path}: another {command} is writing this file")
     try:
         with lock:
             yield
@@ -21,17 +21,7 @@ def sole_writer(path: Path, command: str) -> Iterator[None]:
             lock_file.unlink()
 
 
-@contextlib.contextmanager
-def sole_user(folder: Path, if_taken: str) -> Iterator[None]:
-    """Makes the folder if it is not there."""
-    if folder.is_file():
-        raise InputError(f"--out {folder} is a file, not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with _acquire(folder / ".lock", f"{folder}: {if_taken}"):
-        yield
-
-
-def _acquire(lock_file: Path, complaint: str) -> contextlib.AbstractContextManager[object]:
+def acquire(lock_file: Path, complaint: str) -> contextlib.AbstractContextManager[object]:
     try:
         return filelock.FileLock(lock_file).acquire(timeout=1)
     except filelock.Timeout:

@@ -1,4 +1,3 @@
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -137,14 +136,16 @@ def _play(plan: Plan, out: Path, concurrency: int | None, scheduler: str | None)
         if concurrency > fitting and any(spec.limits.timed for spec in plan.engines):
             warn(f"the cores here suffice for {fitting} at once; engines may lose on time")
     files = [file for spec in plan.engines for file in spec.files.values()]
-    with MatchFolder(out) as folder:
+    folder, programs = MatchFolder(out), plan.program_checksums()
+    with folder.claimed(plan.settings(), programs=programs):
+        for name, _ in sorted(programs.items() - folder.saved("programs").items()):
+            warn(f"the program of {name} has changed since this match began")
         match = Match(plan, folder)
         try:
             if not match.finished:
                 with start_workers(concurrency, scheduler, files) as workers:
                     match.play(workers)
         except KeyboardInterrupt:
-            print("Stopped. The same command goes on from here.", file=sys.stderr)
             print_summary(match.write_results())
             raise
         except (InputError, OSError):

@@ -1,4 +1,3 @@
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -112,16 +111,12 @@ def _play(
 ) -> None:
     if not scheduler:
         concurrency = concurrency or games_that_fit([plan.engine], plan.rules)
-    names = [parameter.name for parameter in plan.schedule.parameters]
-    with folder.claimed(plan.settings(), names) as done:
-        spsa = Spsa(plan, folder, done)
+    with folder.claimed(plan.settings()):
+        spsa = Spsa(plan, folder)
         try:
             if spsa.remaining:
                 with start_workers(concurrency, scheduler, plan.engine.files.values()) as workers:
                     spsa.play(workers)
-        except KeyboardInterrupt:
-            print("Stopped. The same command goes on from here.", file=sys.stderr)
-            raise
         finally:
             _write_results(plan, folder)
 
@@ -129,12 +124,12 @@ def _play(
 def _write_results(plan: SpsaPlan, folder: SpsaFolder) -> None:
     """From the file, since Ctrl-C can fall between counting an iteration and saving it."""
     parameters = plan.schedule.parameters
-    if not (done := folder.saved_iterations(len(parameters))):
+    if not (done := list(folder.saved_iterations())):
         return
     ends = list(zip(parameters, done[-1].values, strict=True))
-    replace_file(folder.tuned_file, "".join(f"{each.line(value)}\n" for each, value in ends))
+    replace_file(folder.result_file, "".join(f"{each.line(value)}\n" for each, value in ends))
     replace_file(folder.report_file, spsa_report(plan, done))
     print(f"After {len(done):,} of {plan.schedule.iterations:,} iterations:")
     for each, value in ends:
         print(f"  {each.name}: {each.option_value(each.start)} to {each.option_value(value)}")
-    print(f"Parameters: {folder.tuned_file}\nReport: {folder.report_file}")
+    print(f"Parameters: {folder.result_file}\nReport: {folder.report_file}")

@@ -50,8 +50,8 @@ def run(
             require_writable(html, force)
         settings = {}
         if pgn.is_dir():
-            settings = MatchFolder(pgn).saved_settings()
-            pgn = MatchFolder(pgn).games_file
+            settings = MatchFolder(pgn).saved()
+            pgn = MatchFolder(pgn).journal_file
             test = test or sprt_of(settings)
         tally = Tally(first=first)
         report = MatchReport(tally)

@@ -52,20 +52,15 @@ class Plan:
 
         Saved folders hold these, so a name or form never changes, and what is off is left out.
         """
-        rules, sprt = self.rules, self.sprt
         settings = {
             "number of engines": str(len(self.engines)),
             "--openings": f"{len(self.openings)} openings, checksum {self.openings.fingerprint}",
             "--plies": "" if self.openings.plies is None else str(self.openings.plies),
             "--seed": str(self.seed),
             "--gauntlet": "on" if self.gauntlet else "",
-            "--chess960": "on" if rules.chess960 else "",
-            "--ponder": "on" if rules.ponder else "",
-            "--resign": " ".join(map(str, rules.resign or ())),
-            "--draw": " ".join(map(str, rules.draw or ())),
-            "--margin": "" if rules.margin is None else str(rules.margin),
+            **self.rules.settings(),
         }
-        if sprt:
+        if sprt := self.sprt:
             settings["--sprt"] = f"{sprt.elo0:g} {sprt.elo1:g}"
             settings["--model"] = sprt.model.value
             settings |= {"--alpha": f"{sprt.alpha:g}", "--beta": f"{sprt.beta:g}"}

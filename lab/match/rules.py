@@ -37,6 +37,16 @@ class Rules:
     timeout: float = 60.0  # seconds for a move that has no time limit
     log: bool = False
 
+    def settings(self) -> dict[str, str]:
+        """Return the rules that bear on results, as a run folder saves them. Empty means off."""
+        return {
+            "--chess960": "on" if self.chess960 else "",
+            "--ponder": "on" if self.ponder else "",
+            "--resign": " ".join(map(str, self.resign or ())),
+            "--draw": " ".join(map(str, self.draw or ())),
+            "--margin": "" if self.margin is None else str(self.margin),
+        }
+
 
 class Outcome(NamedTuple):
     winner: chess.Color | None

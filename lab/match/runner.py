@@ -13,6 +13,7 @@ from lab.match.folder import MatchFolder
 from lab.match.plan import Plan
 from lab.match.record import pgn_of
 from lab.match.referee import Fixture, PlayedGame, play_game
+from lab.match.rules import Outcome
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
 from lab.stats import terminal, wording
@@ -21,7 +22,17 @@ from lab.stats.summary import Summary, summarise
 from lab.stats.tally import FORFEITS, Tally, game_number
 
 SECONDS_BETWEEN_UPDATES = 1.0
-MOST_FORFEIT_WARNINGS = 20
+
+
+class ForfeitWarnings:
+    """Warns of a run's first forfeits. After those, more would only bury the progress."""
+
+    _left = 20
+
+    def add(self, place: str, outcome: Outcome) -> None:
+        if outcome.termination in FORFEITS and self._left:
+            self._left -= 1
+            warn(terminal.printable(f"{place}: {outcome.reason}"))
 
 
 class Match:
@@ -30,15 +41,14 @@ class Match:
         self._tally = Tally((first.name, second.name) for first, second in plan.pairings)
         self._begun: set[int] = set()  # the numbers of the games that are saved or being played
         self._next_update = 0.0
-        self._forfeits = 0
+        self._forfeits = ForfeitWarnings()
         self._warned_of_repeats = False
-        folder.begin(plan.settings(), plan.program_checksums())
         for game in folder.saved_games():
             number = game_number(game)
             names = frozenset((game.tags.get("white", ""), game.tags.get("black", "")))
             belongs = number and number not in self._begun and names in self._tally.pairings
             if not (belongs and self._tally.add(game)):
-                place = f"{folder.games_file}:{game.line}"
+                place = f"{folder.journal_file}:{game.line}"
                 raise InputError(f"{place}: this game is doubled, damaged or from another match")
             self._begun.add(number)
 
@@ -100,9 +110,7 @@ class Match:
             if log:
                 place = self._plan.engines.index(spec) + 1
                 self._folder.save_log(place, spec.name, f"# {title}\n{log}")
-        if game.outcome.termination in FORFEITS and self._forfeits < MOST_FORFEIT_WARNINGS:
-            self._forfeits += 1
-            warn(terminal.printable(f"{title}: {game.outcome.reason}"))
+        self._forfeits.add(title, game.outcome)
 
     def _update(self, progress: Progress) -> None:
         if time.monotonic() >= self._next_update:

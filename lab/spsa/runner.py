@@ -11,15 +11,13 @@ from lab.jobs.workspace import Workspace
 from lab.match.openings import Openings
 from lab.match.referee import Fixture, play_game
 from lab.match.rules import Outcome, Rules
-from lab.progress import Progress, warn
+from lab.match.runner import ForfeitWarnings
+from lab.progress import Progress
 from lab.resuming import option_settings
-from lab.spsa.folder import Iteration, SpsaFolder
+from lab.spsa.folder import PARAMETER_SETTING, Iteration, SpsaFolder
 from lab.spsa.schedule import Schedule, Trial
-from lab.stats.tally import FORFEITS
-from lab.stats.terminal import printable
 from lab.uci.spec import EngineSpec
 
-MOST_FORFEIT_WARNINGS = 20
 VALUES_SHOWN = 3
 
 
@@ -43,7 +41,7 @@ class SpsaPlan:
 
     def settings(self) -> dict[str, str]:
         """All that must stay the same when a run goes on. Saved folders hold these names."""
-        schedule, rules, openings = self.schedule, self.rules, self.openings
+        schedule, openings = self.schedule, self.openings
         settings = {
             "engine": " ".join([self.engine.program, *self.engine.arguments]),
             "dir": self.engine.folder,
@@ -53,9 +51,8 @@ class SpsaPlan:
             "--pairs": str(self.pairs),
             "--openings": f"{len(openings)} openings, checksum {openings.fingerprint}",
             "--seed": str(schedule.seed),
-            "--resign": " ".join(map(str, rules.resign or ())),
-            "--draw": " ".join(map(str, rules.draw or ())),
-            **{f"parameter {each.name}": each.line() for each in schedule.parameters},
+            **self.rules.settings(),
+            **{PARAMETER_SETTING + each.name: each.line() for each in schedule.parameters},
         }
         return {name: value for name, value in settings.items() if value}
 
@@ -76,14 +73,15 @@ class SpsaPlan:
 
 
 class Spsa:
-    def __init__(self, plan: SpsaPlan, folder: SpsaFolder, done: Sequence[Iteration]) -> None:
+    def __init__(self, plan: SpsaPlan, folder: SpsaFolder) -> None:
+        done = list(folder.saved_iterations())
         self._plan, self._folder, self._schedule = plan, folder, plan.schedule
         self._values = (
             done[-1].values if done else [each.start for each in plan.schedule.parameters]
         )
         numbers = set(range(1, plan.schedule.iterations + 1))
         self.remaining = sorted(numbers - {iteration.number for iteration in done})
-        self._forfeits = 0
+        self._forfeits = ForfeitWarnings()
 
     def play(self, workers: Workers) -> None:
         total = self._schedule.iterations
@@ -105,9 +103,7 @@ class Spsa:
         self._values = self._schedule.updated(self._values, trial, wins - losses)
         self._folder.save(Iteration(trial.iteration, wins, draws, losses, self._values))
         for outcome in outcomes:
-            if outcome.termination in FORFEITS and self._forfeits < MOST_FORFEIT_WARNINGS:
-                self._forfeits += 1
-                warn(printable(f"iteration {trial.iteration}: {outcome.reason}"))
+            self._forfeits.add(f"iteration {trial.iteration}", outcome)
 
     def _note(self) -> str:
         pairs = zip(self._schedule.parameters[:VALUES_SHOWN], self._values, strict=False)

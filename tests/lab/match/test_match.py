@@ -158,10 +158,11 @@ def test_a_reader_of_the_result_file_does_not_end_the_match(out, monkeypatch):
 
 
 def test_a_folder_in_use_or_with_other_games_is_left_alone(out, capsys):
-    with MatchFolder(out):
+    with MatchFolder(out).claimed({}):
         assert "another match is running" in refusal(capsys, *match_arguments(out, STRONG, WEAK))
+    (out / "match.json").unlink()
     (out / "games.pgn").write_text("precious")
-    assert "not from a Taipan match" in refusal(capsys, *match_arguments(out, STRONG, WEAK))
+    assert "not from taipan match" in refusal(capsys, *match_arguments(out, STRONG, WEAK))
     assert (out / "games.pgn").read_text() == "precious"
 
 
@@ -171,9 +172,11 @@ def test_only_a_game_that_was_cut_short_is_dropped(out, cut):
     whole = (SAMPLE / "games.pgn").read_bytes()
     (out / "games.pgn").write_bytes(whole[:-cut])
     folder = MatchFolder(out)
-    folder.begin(folder.saved_settings(), {})
+    with folder.claimed(folder.saved()):
+        folder.save_game("next")
     kept = whole if cut == 1 else whole[: whole.rindex(b"[Event ")]
-    assert (out / "games.pgn").read_bytes().rstrip() == kept.rstrip()
+    before, _, last = (out / "games.pgn").read_bytes().rpartition(b"\n\n")
+    assert (before.rstrip(), last) == (kept.rstrip(), b"next")
 
 
 def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(out, capsys):

@@ -49,7 +49,7 @@ def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
     assert "dir was not set" in refusal(capsys, *spsa(SCORE, "--engine", elsewhere))
     assert (out / "iterations.csv").read_bytes() == whole
     (out / "iterations.csv").unlink()
-    assert "is lost" in refusal(capsys, *spsa(SCORE))
+    assert "is missing" in refusal(capsys, *spsa(SCORE))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -104,4 +104,4 @@ def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(kernel, tmp_pat
     assert rows(out)[:2] == rows(SAMPLE)
     assert [row[0] for row in rows(out)] == ["1", "3", "2"]
     (out / "spsa.json").write_text('{"format": 2}')
-    assert "format 2, newer" in refusal(capsys, *command)
+    assert "format 2 is newer" in refusal(capsys, *command)
