@@ -10,7 +10,7 @@ from tests.host import Answer, board_of, check_answer
 
 
 def check(log: Path) -> tuple[int, int]:
-    """The numbers of searches and of lines. Any fault is an AssertionError or a ValueError."""
+    """Count the searches and the PVs. Any fault is an AssertionError or a ValueError."""
     searches = lines = 0
     chess960, position, said = False, "", []
     asked: list[str] = []  # the positions of the searches that have not been answered yet

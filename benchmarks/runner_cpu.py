@@ -16,7 +16,7 @@ ENTRY_POINT = Path(__file__).parents[1] / "uci_main.py"
 
 
 def watch(runner: psutil.Popen) -> float:
-    """CPU seconds of the main process and its workers, as last seen before they ended."""
+    """Return the CPU seconds of the main process and its workers, as they were last seen."""
     seconds: dict[int, float] = {}
     while runner.poll() is None:
         with suppress(psutil.Error):
@@ -32,7 +32,7 @@ def watch(runner: psutil.Popen) -> float:
 
 
 def measure(*extra_arguments: str) -> tuple[float, int]:
-    """The runner's CPU seconds in one match, and the moves that the engines made."""
+    """Return the runner's CPU seconds in one match, and the moves that the engines made."""
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, str(ENTRY_POINT), "match", *sys.argv[1:], *extra_arguments]
         seconds = watch(psutil.Popen([*command, "--out", out], stdout=subprocess.DEVNULL))

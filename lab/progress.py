@@ -15,7 +15,7 @@ SECONDS_BETWEEN_PLAIN_LINES = 10.0
 
 
 class Progress:
-    """Use as `with Progress("games", total) as progress: ... progress.advance()`.
+    """Progress shows within a `with` block, in which the work calls `advance`.
 
     `total` is None when it is unknown. `done` is what an earlier run had finished.
     """

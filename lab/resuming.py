@@ -23,13 +23,13 @@ def refuse_changes(path: Path, before: dict[str, str], now: dict[str, str]) -> N
 
 
 def option_settings(spec: EngineSpec) -> dict[str, str]:
-    """An engine's options. A file counts by its content, wherever it lies."""
+    """Return an engine's options as settings. A file counts by its content, wherever it lies."""
     files = {name: checksum(Path(file).read_bytes()) for name, file in spec.files.items()}
     return {f"option.{name}": value for name, value in (spec.options | files).items()}
 
 
 def weights_checksum(model: "Model") -> str:
-    """Of all that bears on play."""
+    """Return a checksum of all in an evaluation that bears on play."""
     return checksum(model.body)
 
 

@@ -10,7 +10,7 @@ from lab.match import arguments
 from lab.match.entrants import admit, games_that_fit
 from lab.match.folder import MatchFolder
 from lab.match.openings import Openings
-from lab.match.plan import Plan
+from lab.match.plan import MatchPlan
 from lab.match.rules import DrawRule, ResignRule, Rules
 from lab.match.runner import Match
 from lab.progress import warn
@@ -61,18 +61,24 @@ def run(
         bool, typer.Option("--gauntlet", help="Play only the first engine against each other one.")
     ] = False,
     chess960: arguments.Chess960 = False,
-    ponder: Annotated[bool, typer.Option("--ponder", help="Think on the other's time.")] = False,
+    ponder: Annotated[
+        bool, typer.Option("--ponder", help="Ponder: think on the other's time.")
+    ] = False,
     log: Annotated[bool, typer.Option("--log", help="Keep each engine's dialogue.")] = False,
     resign: Annotated[bool, typer.Option("--resign", help="As --resign-at 600 3.")] = False,
     resign_at: Annotated[
         tuple[int, int] | None,
-        typer.Option(metavar="CP MOVES", help="An engine loses when so far behind for so long."),
+        typer.Option(
+            metavar="CP MOVES",
+            help="Adjudicate a loss for an engine that is so far behind for so long.",
+        ),
     ] = None,
     draw: Annotated[bool, typer.Option("--draw", help="As --draw-at 20 8 34.")] = False,
     draw_at: Annotated[
         tuple[int, int, int] | None,
         typer.Option(
-            metavar="CP MOVES FROM", help="A draw when so level for so long, from a move."
+            metavar="CP MOVES FROM",
+            help="Adjudicate a draw when so level for so long, after a move.",
         ),
     ] = None,
     margin: Annotated[
@@ -110,7 +116,7 @@ def run(
     games = _whole_pairs(games) if games else None if test else DEFAULT_GAMES
     starts = Openings(openings, seed, chess960, plies)
     starts.check((games or 0) // 2)
-    plan = Plan(admit(specs, rules), starts, seed, rules, games, gauntlet, test)
+    plan = MatchPlan(admit(specs, rules), starts, seed, rules, games, gauntlet, test)
     _play(plan, out, concurrency, scheduler)
 
 
@@ -129,7 +135,7 @@ def _whole_pairs(games: int) -> int:
     return games + games % 2
 
 
-def _play(plan: Plan, out: Path, concurrency: int | None, scheduler: str | None) -> None:
+def _play(plan: MatchPlan, out: Path, concurrency: int | None, scheduler: str | None) -> None:
     if not scheduler:
         fitting = games_that_fit(plan.engines, plan.rules)
         concurrency = concurrency or fitting

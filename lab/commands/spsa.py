@@ -51,9 +51,11 @@ def run(
     engine: Annotated[
         str, typer.Option("--engine", metavar="ENGINE", help="The engine, as for a match.")
     ] = SELF,
-    iterations: Annotated[int, typer.Option(min=1, max=10**7, metavar="N")] = 1000,
+    iterations: Annotated[
+        int, typer.Option(min=1, max=10**7, metavar="N", help="How many; it shapes the steps.")
+    ] = 1000,
     pairs: Annotated[
-        int, typer.Option(min=1, max=1000, metavar="N", help="Of games in each iteration.")
+        int, typer.Option(min=1, max=1000, metavar="N", help="Game pairs in each iteration.")
     ] = 1,
     tc: Annotated[
         str | None, typer.Option(metavar="CLOCK", help="As 5+0.05. With no limit given, 1+0.01.")
@@ -65,13 +67,15 @@ def run(
         str | None, typer.Option(metavar="FILE", help="As for a match. By default, Taipan's own.")
     ] = None,
     seed: Annotated[int, typer.Option(help="Fixes the openings and the perturbations.")] = 1,
-    resign: Annotated[bool, typer.Option("--resign", help="End games that are lost.")] = False,
-    draw: Annotated[bool, typer.Option("--draw", help="End games that stay level.")] = False,
+    resign: Annotated[
+        bool, typer.Option("--resign", help="Adjudicate games that are lost.")
+    ] = False,
+    draw: Annotated[bool, typer.Option("--draw", help="Adjudicate games that stay level.")] = False,
     concurrency: arguments.Concurrency = None,
     timeout: arguments.Timeout = 60,
     scheduler: arguments.Scheduler = None,
 ) -> None:
-    """Tune numeric UCI options by games. The same command again goes on where it stopped.
+    """Tune numeric UCI options by SPSA. The same command again goes on where it stopped.
 
     Example: taipan spsa --only aspiration_window --iterations 2000 --tc 1+0.01 --out spsa1
     """
@@ -122,7 +126,7 @@ def _play(
 
 
 def _write_results(plan: SpsaPlan, folder: SpsaFolder) -> None:
-    """From the file, since Ctrl-C can fall between counting an iteration and saving it."""
+    """Write the results from the journal, as Ctrl-C can fall between counting and saving."""
     parameters = plan.schedule.parameters
     if not (done := list(folder.saved_iterations())):
         return

@@ -23,7 +23,7 @@ from lab.uci import client
 from lab.uci.limits import GoLimits
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError
-from lab.uci.search import ScoredPv, Search
+from lab.uci.search import ScoredPv, SearchResult
 from lab.uci.spec import EngineSpec
 
 HASH_MB = 2  # enough for short searches, and it stays in the processor's cache
@@ -110,7 +110,7 @@ class UciPlayer:
         search = self._search(game)
         return _choice(game, search), search.lines()
 
-    def _search(self, game: CompiledGame) -> Search:
+    def _search(self, game: CompiledGame) -> SearchResult:
         # Replaying the whole game for each move would slow a shallow search by a third.
         fen = fen_of(game.anchor, game.ply - len(game.recent_moves))
         position = client.position_command(fen, list(map(uci_of, game.recent_moves)))
@@ -124,7 +124,7 @@ def legal_move(game: CompiledGame, uci: str) -> Move:
     return move
 
 
-def _choice(game: CompiledGame, search: Search) -> Choice:
+def _choice(game: CompiledGame, search: SearchResult) -> Choice:
     move = legal_move(game, search.move)
     if search.score is None or search.score.mate is None:
         return Choice(move, search.score.centipawns if search.score else None)

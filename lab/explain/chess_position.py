@@ -25,7 +25,7 @@ class ChessPosition(ChessGame, Subject[chess.Move]):
         return self.board.fen()
 
     def name_value(self, value: float) -> str:
-        """+M2 is mate by White on its second move from the root, and -M2 the same by Black."""
+        """Write a value. +M2 is mate by White on its second move, and -M2 the same by Black."""
         if SLOWEST_MATE <= abs(value) <= MATE:
             return f"{'+' if value > 0 else '-'}M{(MATE - abs(round(value)) + 1) // 2}"
         return format_number(value)

@@ -23,7 +23,7 @@ class Comparison(Generic[Move]):
     compiled_nodes: int | None = None
 
     def rows(self) -> list[list[str]]:
-        """Under `HEADERS`."""
+        """Return a row for each search, in the columns of `HEADERS`."""
         return [
             [
                 TITLES[method],
@@ -56,7 +56,7 @@ class Comparison(Generic[Move]):
         return remarks
 
     def figures(self) -> dict[str, object]:
-        """For JSON."""
+        """Return what `--json` prints."""
         searches = {
             method.value: {
                 "value": recording.root.value,

@@ -25,7 +25,7 @@ def require_quick(subject: Subject[Move], depth: int) -> None:
 
 
 def estimate_nodes(game: TwoPlayerGame[Move], depth: int) -> list[float]:
-    """The size of the tree at each depth from 0 up, by Knuth's method.
+    """Estimate the size of the tree at each depth from 0 up, by Knuth's method.
 
     Play at random, and suppose that all nodes of a level have as many moves as the one that was
     met there. On average that is right.

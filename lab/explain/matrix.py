@@ -41,7 +41,7 @@ class Solution:
         ]
 
     def table(self, matrix: Matrix) -> tuple[list[str], list[list[str]]]:
-        """Headers and rows: the matrix, with each choice's worst case and chance beside it."""
+        """Lay the matrix out as headers and rows, with each choice's worst case and chance."""
         headers = ["", *(f"Column {n + 1}" for n in range(len(matrix[0]))), "Least", "Chance"]
         rows = [
             [f"Row {index + 1}", *map(format_number, [*row, min(row), self.row_strategy[index]])]
@@ -84,7 +84,7 @@ def solve(matrix: Matrix) -> Solution:
     # The solver's tolerances are absolute, so put the value between 0 and 1.
     with np.errstate(over="ignore"):
         scaled = np.nan_to_num((np.array(matrix, dtype=float) - maximin) / (minimax - maximin))
-    rows, columns = safest_mixture(scaled), safest_mixture(-scaled.T)
+    rows, columns = optimal_strategy(scaled), optimal_strategy(-scaled.T)
     assured, conceded = (rows @ scaled).min(), (scaled @ columns).max()
     if not conceded - assured <= TOLERANCE:
         raise InputError("the payoffs differ too much in size for an accurate solution")
@@ -94,8 +94,8 @@ def solve(matrix: Matrix) -> Solution:
     return Solution(value, maximin, minimax, None, rows.tolist(), columns.tolist())
 
 
-def safest_mixture(payoffs: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The chances for the rows that make the worst column's average, v, as high as can be.
+def optimal_strategy(payoffs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Find the optimal mixed strategy: the rows' chances that maximise the worst column's mean, v.
 
     The unknowns are the chances and v. If the solver fails, the chances are not numbers.
     """

@@ -53,7 +53,7 @@ def _number(text: str) -> float:
 
 
 def format_number(number: float) -> str:
-    """A decimal if that is short, or else a simple fraction if there is one."""
+    """Write a decimal if that is short, or else a simple fraction if there is one."""
     if not math.isfinite(number):
         return f"{number:+}"
     decimal = f"{number + 0.0:.16g}"

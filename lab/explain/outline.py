@@ -8,8 +8,8 @@ from lab.explain.recording import Recording, TreeNode
 
 
 @dataclass
-class Entry:
-    """A node, or a move that was cut, which has only a name and a picture."""
+class OutlineEntry:
+    """An entry describes a node, or a move that was cut off and has only a name and a picture."""
 
     move: str
     picture: str
@@ -21,29 +21,29 @@ class Entry:
     is_best: bool = False  # on the best line
     cut_count: int = 0
     why_cut: str = ""  # why the last `cut_count` moves from here were not searched
-    children: list["Entry"] = field(default_factory=list)
+    children: list["OutlineEntry"] = field(default_factory=list)
     left_out: int = 0  # moves that were searched, but are not among `children`
-    cut: list["Entry"] = field(default_factory=list)
+    cut: list["OutlineEntry"] = field(default_factory=list)
 
 
 class Outliner(Generic[Move]):
-    """Keeps the whole levels that fit in `size` nodes. Below them it follows the best line,
+    """An outline keeps the whole levels that fit in `size` nodes. Below them it follows the PV,
     with `width` moves at each step."""
 
     def __init__(self, recording: Recording[Move], size: int, width: int) -> None:
         self._recording, self._subject, self._width = recording, recording.subject, width
         self._whole_plies = recording.plies_within(size)
 
-    def outline(self) -> Entry:
+    def outline(self) -> OutlineEntry:
         return self._entry(self._recording.root, [], {}, is_best=True)
 
     def _entry(
         self, node: TreeNode[Move], path: list[str], fallbacks: dict[str, list[str]], is_best: bool
-    ) -> Entry:
-        """`fallbacks` has, for each player, the earlier line that set its alpha or beta."""
+    ) -> OutlineEntry:
+        """Describe a node. `fallbacks` has the earlier lines that set alpha and beta, by player."""
         subject = self._subject
         sign = "=" if node.at_least == node.at_most else ">=" if node.value >= node.beta else "<="
-        entry = Entry(
+        entry = OutlineEntry(
             move=path[-1] if path else "root",
             picture=subject.picture(),
             player="" if node.size == 1 else "MAX" if subject.is_max_to_move() else "MIN",
@@ -61,14 +61,18 @@ class Outliner(Generic[Move]):
         return entry
 
     def _add_children(
-        self, entry: Entry, node: TreeNode[Move], path: list[str], fallbacks: dict[str, list[str]]
+        self,
+        entry: OutlineEntry,
+        node: TreeNode[Move],
+        path: list[str],
+        fallbacks: dict[str, list[str]],
     ) -> None:
         width = len(node.moves) if len(path) < self._whole_plies else self._width
         for index, move in enumerate(node.moves):
             line = [*path, self._subject.name_move(move)]
             self._subject.play(move)
             if index >= len(node.children):
-                entry.cut.append(Entry(line[-1], self._subject.picture()))
+                entry.cut.append(OutlineEntry(line[-1], self._subject.picture()))
             else:
                 child = node.children[index]
                 if index < width or child is node.best:
@@ -80,7 +84,7 @@ class Outliner(Generic[Move]):
         entry.left_out = len(node.children) - len(entry.children)
 
 
-def why_cut(entry: Entry, value: str, fallbacks: dict[str, list[str]]) -> str:
+def why_cut(entry: OutlineEntry, value: str, fallbacks: dict[str, list[str]]) -> str:
     if entry.player == "MAX":
         found, other, bound = f"MAX can get {value} or more", "MIN", f"beta = {entry.beta}"
     else:

@@ -21,7 +21,7 @@ class Method(StrEnum):
 
 @dataclass(slots=True, eq=False)
 class TreeNode(Generic[Move]):
-    """`children` are the first of `moves`. The other moves were cut."""
+    """A node's `children` come from the first of its `moves`. The other moves were cut off."""
 
     moves: Sequence[Move] = ()
     children: list["TreeNode[Move]"] = field(default_factory=list)  # a large tree forgets some
@@ -45,7 +45,7 @@ class Recording(Generic[Move]):
     moves_by_ply: Counter[int] = field(default_factory=Counter)  # searched or cut
 
     def plies_within(self, node_count: int) -> int:
-        """How many whole levels below the root fit in so many nodes."""
+        """Count the whole levels below the root that fit in so many nodes."""
         plies = 0
         while 0 < self.moves_by_ply[plies] <= node_count:
             node_count -= self.moves_by_ply[plies]
@@ -65,7 +65,7 @@ def record(
 
 
 class Recorder(Generic[Move]):
-    """A `Game` that passes every call on to the real one, and takes notes."""
+    """The recorder passes every call of the search on to the real game, and takes notes."""
 
     def __init__(self, recording: Recording[Move], on_leaf: Callable[[], object]) -> None:
         self._recording, self._game, self._on_leaf = recording, recording.subject, on_leaf

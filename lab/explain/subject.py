@@ -13,13 +13,13 @@ class Subject(TwoPlayerGame[Move], Protocol[Move]):
     ordering: str  # which moves an ordered search tries first
 
     def ordered(self) -> Self:
-        """The same game, offering its most promising moves first."""
+        """Return the same game with move ordering, which offers its most promising moves first."""
 
     def name_move(self, move: Move) -> str:
-        """For a move that can be played now."""
+        """Name a move that can be played now."""
 
     def picture(self) -> str:
-        """The position, as the user would type it."""
+        """Write the position as the user would type it."""
 
     def name_value(self, value: float) -> str:
         return format_number(value)

@@ -11,7 +11,7 @@ from rich.tree import Tree
 from core.fen import shorten
 from engine.reference.minimax import Move
 from lab.explain.comparison import HEADERS, TITLES, Comparison
-from lab.explain.outline import Entry, Outliner
+from lab.explain.outline import OutlineEntry, Outliner
 from lab.explain.recording import Method
 
 MOST_NODES = 70
@@ -48,8 +48,8 @@ def new_console() -> Console:
     return console
 
 
-def branch(entry: Entry, by_picture: bool) -> Tree:
-    """`by_picture` lists cut moves by what they lead to, which says more in a typed tree."""
+def branch(entry: OutlineEntry, by_picture: bool) -> Tree:
+    """Draw a subtree. `by_picture` lists cut moves by what they lead to, as suits a typed tree."""
     tree = Tree(heading(entry))
     tree.children = [branch(child, by_picture) for child in entry.children]
     if entry.left_out:
@@ -60,7 +60,7 @@ def branch(entry: Entry, by_picture: bool) -> Tree:
     return tree
 
 
-def heading(entry: Entry) -> Text:
+def heading(entry: OutlineEntry) -> Text:
     words = ["*" * entry.is_best, entry.move, entry.player, entry.value]
     text = Text.assemble((" ".join(filter(None, words)), "bold" if entry.is_best else ""))
     if entry.player and (entry.alpha, entry.beta) != ("-inf", "+inf"):

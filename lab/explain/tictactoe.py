@@ -81,7 +81,7 @@ def has_line(board: str, mark: str) -> bool:
 
 
 def parse_board(text: str) -> str:
-    """Rows may be set apart. Only a board that a game can reach is accepted."""
+    """Read a board, whose rows may be set apart. One that no game can reach raises InputError."""
     board = re.sub(r"[\s/|,]", "", text).lower().replace("\N{HORIZONTAL ELLIPSIS}", "...")
     if stray := re.search(r"[^xo.]", board):
         raise InputError(f"bad board: {stray[0]!r} is not x, o or a dot")

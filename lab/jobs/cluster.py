@@ -77,7 +77,7 @@ class ClusterWorkers(Workers):
 
 
 class WorkspacePlugin(distributed.WorkerPlugin):  # type: ignore[misc]
-    """Gives each worker, present or future, a workspace with copies of the run's files."""
+    """This gives each worker, present or future, a workspace with copies of the run's files."""
 
     def __init__(self, contents: dict[str, bytes]) -> None:
         self.contents = contents
@@ -99,7 +99,7 @@ class WorkspacePlugin(distributed.WorkerPlugin):  # type: ignore[misc]
 
 
 class EndWithClient(distributed.SchedulerPlugin):  # type: ignore[misc]
-    """Closes the workspaces of a client that was killed before it could do so."""
+    """This closes the workspaces of a client that was killed before it could do so."""
 
     def __init__(self, run: str, client: str) -> None:
         self.run, self.client = run, client

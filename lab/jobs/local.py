@@ -54,7 +54,7 @@ def _start_worker(lifeline: Connection) -> None:
 
 
 def _exit_when_cut(lifeline: Connection) -> None:
-    """The pipe closes when the run ends, and also when the main process is killed."""
+    """Exit once the pipe closes, as it does when the run ends or the main process is killed."""
     with suppress(EOFError, OSError):
         lifeline.recv()
     try:

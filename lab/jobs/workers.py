@@ -16,7 +16,7 @@ SECONDS_BETWEEN_HEARTBEATS = 0.5
 
 
 class Workers(ABC):
-    """A context manager. Leaving it ends all jobs and closes what they left in their workspaces."""
+    """Workers run jobs within a `with` block, whose end stops them and closes their workspaces."""
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +57,7 @@ class Workers(ABC):
 
     @abstractmethod
     def slots(self) -> int:
-        """How many jobs can run at once just now."""
+        """Return how many jobs can run at once just now."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar, cast
 
 
 class Resource(Protocol):
-    """Something that is slow to start, such as an engine."""
+    """A resource is something that is slow to start, such as an engine."""
 
     @property
     def running(self) -> bool: ...
@@ -20,7 +20,7 @@ R = TypeVar("R", bound=Resource)
 
 
 class Workspace:
-    """One for each worker process and run. The threads of a Dask worker share it."""
+    """Each worker process keeps a run's resources here. The threads of a Dask worker share them."""
 
     def __init__(self, copies: Mapping[str, str] | None = None) -> None:
         self.closed = False
@@ -30,7 +30,7 @@ class Workspace:
         self._open: list[Resource] = []
 
     def path(self, file: str) -> str:
-        """Where this worker finds one of the files given to `start_workers`."""
+        """Return where this worker finds one of the files given to `start_workers`."""
         return self._copies.get(file, file)
 
     @contextmanager

@@ -22,7 +22,7 @@ class Clock:
         self._moves_to_go = control.moves if control else 0
 
     def allowance(self) -> float:
-        """The seconds after which the next move is too late."""
+        """Return the seconds after which the next move is too late."""
         if self.limits.movetime:
             return self.limits.movetime / 1000 + self._margin
         return self._left + self._margin if self.limits.clock else math.inf

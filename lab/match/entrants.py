@@ -19,7 +19,7 @@ SECONDS_OF_SILENCE = 8
 
 
 def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
-    """The specs with distinct names, and with the options that the rules call for."""
+    """Try each engine, and return the specs with distinct names and the options the rules need."""
     chosen_names = [_clean(spec.name) for spec in specs if spec.name]
     for name in chosen_names:
         if chosen_names.count(name) > 1:
@@ -39,7 +39,7 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
 
 
 def games_that_fit(specs: Sequence[EngineSpec], rules: Rules) -> int:
-    """How many games this machine can play at once with a core for every thinking thread."""
+    """Count the games that this machine can play at once with a core for every search thread."""
     threads = [
         int(value)
         for spec in specs
@@ -62,7 +62,7 @@ def _start(spec: EngineSpec) -> EngineClient:
 
 
 def _try_files(engine: EngineClient, spec: EngineSpec) -> None:
-    """Stockfish takes a missing or damaged network in silence, and exits at its first search."""
+    """Search once, since Stockfish takes a damaged network in silence and exits only then."""
     if names := ", ".join(filter(INPUT_FILE_OPTION.search, spec.options)):
         try:
             engine.search(position_command(), "depth 1 movetime 100", SECONDS_FOR_READYOK)

@@ -9,7 +9,7 @@ from pathlib import Path
 import uci_main
 from core.errors import InputError
 from lab.match.openings import Openings
-from lab.match.referee import Fixture
+from lab.match.referee import GameSpec
 from lab.match.rules import Rules
 from lab.stats.sprt import Model, Sprt
 from lab.uci.spec import SELF, EngineSpec
@@ -18,7 +18,7 @@ TAIPAN_PACKAGES = ("core", "eval", "engine")
 
 
 @dataclass(frozen=True)
-class Plan:
+class MatchPlan:
     engines: list[EngineSpec]
     openings: Openings
     seed: int
@@ -40,15 +40,15 @@ class Plan:
     def opening_index(self, number: int) -> int:
         return (number - 1) // 2 // len(self.pairings)
 
-    def fixture(self, number: int) -> Fixture:
-        """Games 1 and 2 are a pair. Every pairing plays an opening before the next one is used."""
+    def game_spec(self, number: int) -> GameSpec:
+        """Return a game by its number. Games 1 and 2 are a pair; all pairings play each opening."""
         first, second = self.pairings[(number - 1) // 2 % len(self.pairings)]
         white, black = (first, second) if number % 2 else (second, first)
         opening = self.openings.pick(self.opening_index(number))
-        return Fixture(white, black, opening, self.rules, number)
+        return GameSpec(white, black, opening, self.rules, number)
 
     def settings(self) -> dict[str, str]:
-        """All that must stay the same when a match goes on, by the name a user knows it by.
+        """Return all that must stay the same when a match is resumed, by the names users know.
 
         Saved folders hold these, so a name or form never changes, and what is off is left out.
         """
@@ -74,7 +74,7 @@ class Plan:
 
 
 def sprt_of(settings: dict[str, str]) -> Sprt | None:
-    """The test that `Plan.settings` describes."""
+    """Return the SPRT that a match's saved settings describe, if they have one."""
     if "--sprt" not in settings:
         return None
     try:

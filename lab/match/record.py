@@ -5,46 +5,46 @@ from datetime import date
 
 import chess
 
-from lab.match.referee import Fixture, PlayedGame, PlayedMove
+from lab.match.referee import GameSpec, PlayedGame, PlayedMove
 from lab.uci.limits import GoLimits
-from lab.uci.search import Score
+from lab.uci.search import UciScore
 
 LINE_WIDTH = 79
 UNSAFE_IN_COMMENT = re.compile(r"[{}\x00-\x1f\x7f-\x9f]")
 
 
-def pgn_of(fixture: Fixture, game: PlayedGame) -> str:
-    tags = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(fixture, game).items()]
-    return "\n".join([*tags, "", *_wrapped(_movetext(fixture, game)), "", ""])
+def pgn_of(game_spec: GameSpec, game: PlayedGame) -> str:
+    tags = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(game_spec, game).items()]
+    return "\n".join([*tags, "", *_wrapped(_movetext(game_spec, game)), "", ""])
 
 
-def format_score(score: Score) -> str:
-    """In pawns, or in plies to mate."""
+def format_score(score: UciScore) -> str:
+    """Write a score in pawns, or in plies to mate."""
     if score.mate is not None:
         return f"+M{2 * score.mate - 1}" if score.mate > 0 else f"-M{-2 * score.mate}"
     return f"{score.centipawns / 100:+.2f}" if score.centipawns else "0.00"
 
 
-def _tags(fixture: Fixture, game: PlayedGame) -> dict[str, str]:
+def _tags(game_spec: GameSpec, game: PlayedGame) -> dict[str, str]:
     tags = {
         "Event": "Taipan match",
         "Site": "?",
         "Date": date.today().strftime("%Y.%m.%d"),
-        "Round": str((fixture.number + 1) // 2),
-        "White": fixture.white.name,
-        "Black": fixture.black.name,
+        "Round": str((game_spec.number + 1) // 2),
+        "White": game_spec.white.name,
+        "Black": game_spec.black.name,
         "Result": game.outcome.result,
-        "TaipanGame": str(fixture.number),
+        "TaipanGame": str(game_spec.number),
     }
-    if fixture.rules.chess960:
+    if game_spec.rules.chess960:
         tags["Variant"] = "Chess960"
-    if fixture.rules.chess960 or fixture.opening.fen != chess.STARTING_FEN:
-        tags |= {"SetUp": "1", "FEN": fixture.opening.fen}
-    white, black = _time_control(fixture.white.limits), _time_control(fixture.black.limits)
+    if game_spec.rules.chess960 or game_spec.opening.fen != chess.STARTING_FEN:
+        tags |= {"SetUp": "1", "FEN": game_spec.opening.fen}
+    white, black = _time_control(game_spec.white.limits), _time_control(game_spec.black.limits)
     tags["TimeControl"] = white if white == black else "?"
     if white != black:
         tags |= {"WhiteTimeControl": white, "BlackTimeControl": black}
-    whites_first_ply = _first_ply(fixture) % 2
+    whites_first_ply = _first_ply(game_spec) % 2
     return tags | {
         "PlyCount": str(len(game.moves)),
         "Termination": game.outcome.termination,
@@ -60,15 +60,15 @@ def _time_control(limits: GoLimits) -> str:
     return str(limits.clock or "-")
 
 
-def _first_ply(fixture: Fixture) -> int:
-    _, turn, *_, move_number = fixture.opening.fen.split()
+def _first_ply(game_spec: GameSpec) -> int:
+    _, turn, *_, move_number = game_spec.opening.fen.split()
     return 2 * (int(move_number) - 1) + (turn == "b")
 
 
-def _movetext(fixture: Fixture, game: PlayedGame) -> list[str]:
+def _movetext(game_spec: GameSpec, game: PlayedGame) -> list[str]:
     reason = UNSAFE_IN_COMMENT.sub(" ", game.outcome.reason)
     words: list[str] = []
-    for ply, move in enumerate(game.moves, _first_ply(fixture)):
+    for ply, move in enumerate(game.moves, _first_ply(game_spec)):
         number = f"{ply // 2 + 1}. " if ply % 2 == 0 else "" if words else f"{ply // 2 + 1}... "
         is_last = len(words) == len(game.moves) - 1
         comment = f"{_comment(move)}, {reason}" if is_last else _comment(move)

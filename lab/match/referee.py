@@ -21,15 +21,15 @@ from lab.match.rules import (
 from lab.uci.client import EngineClient, position_command
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError, EngineFloodError, EngineTimeoutError
-from lab.uci.search import Score, Search
+from lab.uci.search import SearchResult, UciScore
 from lab.uci.spec import EngineSpec
 
 SECONDS_OF_GRACE = 1.0  # a move this late loses too, but spares the engine a restart
 
 
 @dataclass(frozen=True)
-class Fixture:
-    """A game to be played. The two specs differ in name, and each has limits."""
+class GameSpec:
+    """A worker plays a game from this. The two engines differ in name, and each has limits."""
 
     white: EngineSpec
     black: EngineSpec
@@ -42,7 +42,7 @@ class PlayedMove(NamedTuple):
     san: str
     uci: str
     seconds: float | None = None  # None for a move of the opening
-    score: Score | None = None
+    score: UciScore | None = None
     depth: int = 0
     nodes: int = 0
 
@@ -54,13 +54,13 @@ class PlayedGame:
     logs: tuple[str, str]  # White's and Black's
 
 
-def play_game(workspace: Workspace, fixture: Fixture) -> PlayedGame:
-    """The job that workers run."""
+def play_game(workspace: Workspace, game_spec: GameSpec) -> PlayedGame:
+    """Play one game with this worker's engines."""
     with (
-        borrow_engine(workspace, fixture.white, fixture.rules.log) as white,
-        borrow_engine(workspace, fixture.black, fixture.rules.log) as black,
+        borrow_engine(workspace, game_spec.white, game_spec.rules.log) as white,
+        borrow_engine(workspace, game_spec.black, game_spec.rules.log) as black,
     ):
-        referee = Referee(fixture, white, black)
+        referee = Referee(game_spec, white, black)
         outcome = referee.play()
         return PlayedGame(referee.moves, outcome, (white.take_log(), black.take_log()))
 
@@ -74,19 +74,19 @@ class Seat:
 
 
 class Referee:
-    def __init__(self, fixture: Fixture, white: EngineClient, black: EngineClient) -> None:
+    def __init__(self, game_spec: GameSpec, white: EngineClient, black: EngineClient) -> None:
         self.moves: list[PlayedMove] = []
-        self._rules = rules = fixture.rules
+        self._rules = rules = game_spec.rules
         self._seats = {
-            chess.WHITE: Seat(chess.WHITE, white, Clock(fixture.white.limits, rules.margin)),
-            chess.BLACK: Seat(chess.BLACK, black, Clock(fixture.black.limits, rules.margin)),
+            chess.WHITE: Seat(chess.WHITE, white, Clock(game_spec.white.limits, rules.margin)),
+            chess.BLACK: Seat(chess.BLACK, black, Clock(game_spec.black.limits, rules.margin)),
         }
-        fen = fixture.opening.fen
+        fen = game_spec.opening.fen
         self._fen = None if fen == chess.STARTING_FEN and not rules.chess960 else fen
         self._board = chess.Board(fen, chess960=rules.chess960)
-        self._uci_moves = list(fixture.opening.moves)
-        self._scores: list[Score | None] = []
-        for uci in fixture.opening.moves:
+        self._uci_moves = list(game_spec.opening.moves)
+        self._scores: list[UciScore | None] = []
+        for uci in game_spec.opening.moves:
             self.moves.append(PlayedMove(self._board.san_and_push(self._board.parse_uci(uci)), uci))
 
     def play(self) -> Outcome:
@@ -164,7 +164,7 @@ class Referee:
         except ValueError:
             return None
 
-    def _push(self, move: chess.Move, search: Search) -> None:
+    def _push(self, move: chess.Move, search: SearchResult) -> None:
         uci, san = self._board.uci(move), self._board.san_and_push(move)
         self._uci_moves.append(uci)
         self._scores.append(search.score)

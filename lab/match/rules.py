@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 import chess
 
-from lab.uci.search import Score
+from lab.uci.search import UciScore
 
 MATE_IN_CENTIPAWNS = 1_000_000
 FIFTY_MOVES = 100  # in plies; importing it from `core` would load the compiler
 
 
 class ResignRule(NamedTuple):
-    """An engine loses once its own score has been this bad for so many moves in a row."""
+    """By resign adjudication, an engine loses once its own score has long been this bad."""
 
     centipawns: int = 600
     moves: int = 3
 
 
 class DrawRule(NamedTuple):
-    """A draw once both engines' scores have been this near 0 for so many moves each."""
+    """By draw adjudication, a game ends once both engines' scores have long been this near 0."""
 
     centipawns: int = 20
     moves: int = 8
@@ -64,7 +64,7 @@ def side_name(color: chess.Color) -> str:
 
 
 def outcome_by_the_laws(board: chess.Board) -> Outcome | None:
-    """Draws that a player could claim are claimed for them, once the position is on the board."""
+    """Return how the laws of chess end the game here, if they do. Draws are claimed at once."""
     if not any(board.generate_legal_moves()):
         if board.is_check():
             winner = not board.turn
@@ -87,8 +87,10 @@ def outcome_on_time(board: chess.Board, loser: chess.Color, detail: str) -> Outc
     return Outcome(not loser, "time forfeit", "time forfeit", reason)
 
 
-def adjudicate(board: chess.Board, scores: Sequence[Score | None], rules: Rules) -> Outcome | None:
-    """`scores` has one entry a ply, each from its mover's side."""
+def adjudicate(
+    board: chess.Board, scores: Sequence[UciScore | None], rules: Rules
+) -> Outcome | None:
+    """Apply the resign and draw rules. `scores` has one entry a ply, from its mover's side."""
     if rule := rules.resign:
         own = _centipawns(scores[: -2 * rule.moves : -2])
         if len(own) == rule.moves and max(own) <= -rule.centipawns:
@@ -101,8 +103,8 @@ def adjudicate(board: chess.Board, scores: Sequence[Score | None], rules: Rules)
     return None
 
 
-def _centipawns(scores: Sequence[Score | None]) -> list[int]:
-    """Those that are known."""
+def _centipawns(scores: Sequence[UciScore | None]) -> list[int]:
+    """Return the scores that are known, with a mate as a very large one."""
     return [
         score.centipawns
         if score.centipawns is not None

@@ -10,9 +10,9 @@ from core.errors import InputError
 from lab.files import replace_file
 from lab.jobs.workers import Workers
 from lab.match.folder import MatchFolder
-from lab.match.plan import Plan
+from lab.match.plan import MatchPlan
 from lab.match.record import pgn_of
-from lab.match.referee import Fixture, PlayedGame, play_game
+from lab.match.referee import GameSpec, PlayedGame, play_game
 from lab.match.rules import Outcome
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
@@ -25,7 +25,7 @@ SECONDS_BETWEEN_UPDATES = 1.0
 
 
 class ForfeitWarnings:
-    """Warns of a run's first forfeits. After those, more would only bury the progress."""
+    """Only a run's first forfeits get a warning, since more would only bury the progress."""
 
     _left = 20
 
@@ -36,7 +36,7 @@ class ForfeitWarnings:
 
 
 class Match:
-    def __init__(self, plan: Plan, folder: MatchFolder) -> None:
+    def __init__(self, plan: MatchPlan, folder: MatchFolder) -> None:
         self._plan, self._folder = plan, folder
         self._tally = Tally((first.name, second.name) for first, second in plan.pairings)
         self._begun: set[int] = set()  # the numbers of the games that are saved or being played
@@ -62,14 +62,14 @@ class Match:
         with Progress("Games", self._plan.total_games, len(self._begun)) as progress:
             # The games that end after an SPRT has decided can undo that; then it goes on.
             while not self.finished:
-                games = workers.run(play_game, self._fixtures(), lambda: self._update(progress))
-                for fixture, game in games:
-                    self._save(fixture, game)
+                games = workers.run(play_game, self._game_specs(), lambda: self._update(progress))
+                for game_spec, game in games:
+                    self._save(game_spec, game)
                     progress.done += 1
                     self._update(progress)
 
     def write_results(self) -> Summary:
-        """From the file, since Ctrl-C can fall between saving a game and counting it."""
+        """Write the results from the journal, as Ctrl-C can fall between saving and counting."""
         tally = Tally((first.name, second.name) for first, second in self._plan.pairings)
         report = MatchReport(tally)
         for game in self._folder.saved_games():
@@ -79,11 +79,11 @@ class Match:
         replace_file(self._folder.report_file, report.html(summary, self._plan.settings()))
         return summary
 
-    def _fixtures(self) -> Iterator[Fixture]:
+    def _game_specs(self) -> Iterator[GameSpec]:
         for number in self._numbers_to_play():
             self._begun.add(number)
             self._warn_of_repeats(self._plan.opening_index(number) + 1)
-            yield self._plan.fixture(number)
+            yield self._plan.game_spec(number)
 
     def _numbers_to_play(self) -> Iterator[int]:
         last = self._plan.total_games or math.inf
@@ -101,12 +101,12 @@ class Match:
         (pairing,) = self._tally.pairings.values()
         return sprt.accepted(sprt.llr(pairing.pair_counts)) is not None
 
-    def _save(self, fixture: Fixture, game: PlayedGame) -> None:
-        pgn = pgn_of(fixture, game)
+    def _save(self, game_spec: GameSpec, game: PlayedGame) -> None:
+        pgn = pgn_of(game_spec, game)
         self._folder.save_game(pgn)
         self._tally.add(next(split_games(pgn.split("\n"))))
-        title = f"game {fixture.number}, {fixture.white.name} against {fixture.black.name}"
-        for spec, log in zip((fixture.white, fixture.black), game.logs, strict=True):
+        title = f"game {game_spec.number}, {game_spec.white.name} against {game_spec.black.name}"
+        for spec, log in zip((game_spec.white, game_spec.black), game.logs, strict=True):
             if log:
                 place = self._plan.engines.index(spec) + 1
                 self._folder.save_log(place, spec.name, f"# {title}\n{log}")
@@ -135,7 +135,7 @@ class Match:
 
 
 def _expected_games(summary: Summary) -> int | None:
-    """Where the LLR meets a bound if it keeps its pace; None while it shows no direction."""
+    """Guess after how many games the LLR meets a bound, or return None while it has no trend."""
     pairing, sprt = summary.pairings[0], summary.sprt
     if not sprt or pairing.llr is None:
         return None

@@ -9,7 +9,7 @@ INK = {chess.WHITE: "bold #ffffff", chess.BLACK: "#000000"}
 
 
 def draw_board(board: chess.Board, bottom: chess.Color, in_colour: bool) -> Text:
-    """Without colour, White's pieces are capital letters and Black's are small ones."""
+    """Draw the board. Without colour, White's pieces are capital letters and Black's small ones."""
     files = range(8) if bottom == chess.WHITE else range(7, -1, -1)
     draw_square = coloured_square if in_colour else plain_square
     text = Text("\n")

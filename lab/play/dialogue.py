@@ -31,7 +31,7 @@ class PlayDialogue:
     in_colour: bool
 
     def run(self) -> None:
-        """However it ends, even by Ctrl-C, the game is saved."""
+        """Play the game, and save it however it ends, even by Ctrl-C."""
         print(f"You play {chess.COLOR_NAMES[self.sheet.player].capitalize()}. {HELP}")
         try:
             self.continue_game()
@@ -52,7 +52,7 @@ class PlayDialogue:
         return f"Your move {board.fullmove_number}{'.' if board.turn == chess.WHITE else '...'} "
 
     def obey(self, typed: str) -> bool:
-        """Act on one line. False when it is time to leave."""
+        """Act on one line, and return False when it is time to leave."""
         board = self.sheet.board
         match typed.strip().lower():
             case "undo":

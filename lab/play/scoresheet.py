@@ -28,7 +28,7 @@ class Scoresheet:
     has_resigned: bool = False
 
     def ending(self) -> Ending | None:
-        """Draws that could be claimed are claimed, as on most chess sites."""
+        """Return how the game has ended, if it has. Draws are claimed at once, as on most sites."""
         board = self.board
         if board.is_checkmate() or self.has_resigned:
             result, winner = ("0-1", "Black") if board.turn == chess.WHITE else ("1-0", "White")

@@ -35,7 +35,7 @@ def pairing_charts(pairing: Pairing, sprt: Sprt | None) -> list[Chart]:
 
 
 def _course(pairing: Pairing) -> dict[int, Counts]:
-    """By the number of games, the counts of outcomes at evenly spread moments."""
+    """Return the pentanomial or trinomial counts at evenly spread numbers of games."""
     history, kinds = np.array(pairing.history), len(pairing.counts)
     ends = {math.ceil(len(history) * point / MOST_POINTS) for point in range(1, MOST_POINTS + 1)}
     games = games_per_outcome(pairing.counts)

@@ -32,7 +32,7 @@ def spsa_report(plan: SpsaPlan, done: Sequence[Iteration]) -> str:
 
 
 def _path_chart(path: Sequence[float], c_end: float) -> Markup:
-    """The band keeps a drift of less than one perturbation from looking like a trend."""
+    """Plot a parameter. A band keeps a drift within one perturbation from looking like a trend."""
     moments = [*range(0, len(path) - 1, len(path) // MOST_POINTS + 1), len(path) - 1]
     axes = new_chart("Iterations", "Value")
     axes.axhspan(path[0] - c_end, path[0] + c_end, color=CHART_INK, alpha=0.15, linewidth=0)

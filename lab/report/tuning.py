@@ -30,7 +30,7 @@ class Grid(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """A term's weights. Its grids share one colour scale, which ends at `extreme`."""
+    """A panel shows a term's weights, in grids whose shared colour scale ends at `extreme`."""
 
     term: Term
     grids: list[Grid]

@@ -10,7 +10,7 @@ from lab.solve.suite import Problem
 from lab.uci.client import position_command
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError
-from lab.uci.search import Search
+from lab.uci.search import SearchResult
 from lab.uci.spec import EngineSpec
 
 LONGEST_MATE_PROVED = 3  # python-chess would need minutes for a longer one
@@ -101,7 +101,7 @@ def _solves(board: chess.Board, move: chess.Move, problem: Problem, sees_mate: b
     return not problem.best
 
 
-def _sees_mate(search: Search, problem: Problem) -> bool:
+def _sees_mate(search: SearchResult, problem: Problem) -> bool:
     return search.score is not None and 0 < (search.score.mate or 0) <= (problem.mate or 0)
 
 

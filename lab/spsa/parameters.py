@@ -44,7 +44,7 @@ class Parameter:
 
 
 def own_tunables(saved_names: Iterable[str] = ()) -> list[Parameter]:
-    """A run that was saved under a tunable's former name goes on under that name."""
+    """Return the search's tunables. A saved run goes on with the former names that it has."""
     kept = {FORMER_NAMES[name]: name for name in saved_names if name in FORMER_NAMES}
     return [
         Parameter(kept.get(name, name), "int", it.default, it.low, it.high, it.step, USUAL_R_END)
@@ -71,7 +71,7 @@ def read_parameters(path: Path) -> list[Parameter]:
 
 
 def _fields(line: str) -> list[str]:
-    """Spreadsheets that separate by semicolons or tabs may write decimal commas."""
+    """Split a line. Spreadsheets that separate by semicolons or tabs may write decimal commas."""
     if "," in line and max(line.count(";"), line.count("\t")) < line.count(",") + 1:
         fields = line.split(",")
     else:
@@ -83,7 +83,7 @@ def _fields(line: str) -> list[str]:
 
 
 def parse_parameter(fields: Sequence[str]) -> Parameter:
-    """fishtest leaves out the type, and means whole numbers. Raises ValueError."""
+    """Read a line's fields, or raise ValueError. fishtest leaves out the type, and means int."""
     name, *rest = fields
     kind = rest.pop(0).lower() if rest and rest[0].lower() in KINDS else "int"
     if not name or len(rest) != 5:
@@ -109,7 +109,7 @@ def select(parameters: list[Parameter], only: Iterable[str]) -> list[Parameter]:
 
 
 def require_accepted(parameters: Iterable[Parameter], engine: EngineClient) -> None:
-    """An engine ignores or clamps what is beyond its range, and the games would tell nothing."""
+    """Refuse what the engine would ignore or clamp, since the games would then tell nothing."""
     for parameter in parameters:
         name, key = parameter.name, parameter.name.lower()
         if option := engine.options.get(key):

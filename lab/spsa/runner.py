@@ -1,4 +1,4 @@
-"""Runs SPSA. As in fishtest no worker waits: each trial starts from the values of its moment."""
+"""Runs SPSA. As in fishtest no worker waits: an iteration starts from the values of its moment."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,26 +9,26 @@ import chess
 from lab.jobs.workers import Workers
 from lab.jobs.workspace import Workspace
 from lab.match.openings import Openings
-from lab.match.referee import Fixture, play_game
+from lab.match.referee import GameSpec, play_game
 from lab.match.rules import Outcome, Rules
 from lab.match.runner import ForfeitWarnings
 from lab.progress import Progress
 from lab.resuming import option_settings
 from lab.spsa.folder import PARAMETER_SETTING, Iteration, SpsaFolder
-from lab.spsa.schedule import Schedule, Trial
+from lab.spsa.schedule import Perturbation, Schedule
 from lab.uci.spec import EngineSpec
 
 VALUES_SHOWN = 3
 
 
-class Contest(NamedTuple):
-    trial: Trial
-    fixtures: list[Fixture]  # the plus side has White in every other one, from the first
+class IterationSpec(NamedTuple):
+    perturbation: Perturbation
+    games: list[GameSpec]  # the plus side has White in every other one, from the first
 
 
-def play_contest(workspace: Workspace, contest: Contest) -> list[Outcome]:
-    """The job that workers run."""
-    return [play_game(workspace, fixture).outcome for fixture in contest.fixtures]
+def play_iteration(workspace: Workspace, iteration_spec: IterationSpec) -> list[Outcome]:
+    """Play the game pairs of one iteration with this worker's engines."""
+    return [play_game(workspace, game_spec).outcome for game_spec in iteration_spec.games]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class SpsaPlan:
     rules: Rules
 
     def settings(self) -> dict[str, str]:
-        """All that must stay the same when a run goes on. Saved folders hold these names."""
+        """Return all that must stay the same when a run is resumed. Folders hold these names."""
         schedule, openings = self.schedule, self.openings
         settings = {
             "engine": " ".join([self.engine.program, *self.engine.arguments]),
@@ -56,15 +56,15 @@ class SpsaPlan:
         }
         return {name: value for name, value in settings.items() if value}
 
-    def contest(self, values: Sequence[float], iteration: int) -> Contest:
-        trial = self.schedule.trial(values, iteration)
-        plus, minus = self._side("plus", trial.plus), self._side("minus", trial.minus)
-        fixtures = []
+    def iteration_spec(self, values: Sequence[float], iteration: int) -> IterationSpec:
+        perturbation = self.schedule.perturbation(values, iteration)
+        plus, minus = self._side("plus", perturbation.plus), self._side("minus", perturbation.minus)
+        games = []
         for pair in range((iteration - 1) * self.pairs, iteration * self.pairs):
             opening = self.openings.pick(pair)
-            fixtures.append(Fixture(plus, minus, opening, self.rules))
-            fixtures.append(Fixture(minus, plus, opening, self.rules))
-        return Contest(trial, fixtures)
+            games.append(GameSpec(plus, minus, opening, self.rules))
+            games.append(GameSpec(minus, plus, opening, self.rules))
+        return IterationSpec(perturbation, games)
 
     def _side(self, name: str, values: Sequence[float]) -> EngineSpec:
         pairs = zip(self.schedule.parameters, values, strict=True)
@@ -86,24 +86,26 @@ class Spsa:
     def play(self, workers: Workers) -> None:
         total = self._schedule.iterations
         with Progress("Iterations", total, total - len(self.remaining)) as progress:
-            played = workers.run(play_contest, self._contests(), lambda: progress.advance(0))
-            for contest, outcomes in played:
-                self._learn(contest.trial, outcomes)
+            played = workers.run(
+                play_iteration, self._iteration_specs(), lambda: progress.advance(0)
+            )
+            for iteration_spec, outcomes in played:
+                self._learn(iteration_spec.perturbation, outcomes)
                 progress.advance(note=self._note())
 
-    def _contests(self) -> Iterator[Contest]:
+    def _iteration_specs(self) -> Iterator[IterationSpec]:
         for number in self.remaining:
-            yield self._plan.contest(self._values, number)
+            yield self._plan.iteration_spec(self._values, number)
 
-    def _learn(self, trial: Trial, outcomes: Sequence[Outcome]) -> None:
+    def _learn(self, perturbation: Perturbation, outcomes: Sequence[Outcome]) -> None:
         colors = chess.COLORS * self._plan.pairs  # the plus side's
         wins = sum(outcome.winner == color for outcome, color in zip(outcomes, colors, strict=True))
         draws = sum(outcome.winner is None for outcome in outcomes)
         losses = len(outcomes) - wins - draws
-        self._values = self._schedule.updated(self._values, trial, wins - losses)
-        self._folder.save(Iteration(trial.iteration, wins, draws, losses, self._values))
+        self._values = self._schedule.updated(self._values, perturbation, wins - losses)
+        self._folder.save(Iteration(perturbation.iteration, wins, draws, losses, self._values))
         for outcome in outcomes:
-            self._forfeits.add(f"iteration {trial.iteration}", outcome)
+            self._forfeits.add(f"iteration {perturbation.iteration}", outcome)
 
     def _note(self) -> str:
         pairs = zip(self._schedule.parameters[:VALUES_SHOWN], self._values, strict=False)

@@ -12,8 +12,8 @@ ALPHA, GAMMA, STABILITY = 0.602, 0.101, 0.1
 LEAST_INTEGER_PERTURBATION = 0.5
 
 
-class Trial(NamedTuple):
-    """Two settings on opposite sides of the present values, in a random direction."""
+class Perturbation(NamedTuple):
+    """The plus and minus sides lie either side of the present values, in a random direction."""
 
     iteration: int  # from 1
     signs: list[int]
@@ -27,7 +27,7 @@ class Schedule:
     iterations: int
     seed: int
 
-    def perturbation(self, parameter: Parameter, iteration: int) -> float:
+    def perturbation_size(self, parameter: Parameter, iteration: int) -> float:
         size: float = parameter.c_end * (self.iterations / iteration) ** GAMMA
         return max(size, LEAST_INTEGER_PERTURBATION) if parameter.is_integer else size
 
@@ -36,24 +36,26 @@ class Schedule:
         decay: float = ((offset + self.iterations) / (offset + iteration)) ** ALPHA
         return parameter.r_end * parameter.c_end**2 * decay
 
-    def trial(self, values: Sequence[float], iteration: int) -> Trial:
+    def perturbation(self, values: Sequence[float], iteration: int) -> Perturbation:
         generator = random.Random(f"{self.seed} {iteration}")
-        trial = Trial(iteration, [], [], [])
+        perturbation = Perturbation(iteration, [], [], [])
         for parameter, value in zip(self.parameters, values, strict=True):
-            size = self.perturbation(parameter, iteration)
+            size = self.perturbation_size(parameter, iteration)
             lower, upper = _either_side(parameter, value, size, generator.random())
             sign = 1 if generator.random() < 0.5 else -1
-            trial.signs.append(sign)
-            trial.plus.append(upper if sign > 0 else lower)
-            trial.minus.append(lower if sign > 0 else upper)
-        return trial
+            perturbation.signs.append(sign)
+            perturbation.plus.append(upper if sign > 0 else lower)
+            perturbation.minus.append(lower if sign > 0 else upper)
+        return perturbation
 
-    def updated(self, values: Sequence[float], trial: Trial, lead: int) -> list[float]:
-        """`lead` is the plus side's wins less its losses."""
-        k = trial.iteration
+    def updated(
+        self, values: Sequence[float], perturbation: Perturbation, lead: int
+    ) -> list[float]:
+        """Step along the estimated gradient. `lead` is the plus side's wins less its losses."""
+        k = perturbation.iteration
         return [
-            each.clamp(value + self.gain(each, k) / self.perturbation(each, k) * lead * sign)
-            for each, value, sign in zip(self.parameters, values, trial.signs, strict=True)
+            each.clamp(value + self.gain(each, k) / self.perturbation_size(each, k) * lead * sign)
+            for each, value, sign in zip(self.parameters, values, perturbation.signs, strict=True)
         ]
 
 

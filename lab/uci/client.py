@@ -9,7 +9,7 @@ from typing import Self
 from core.errors import InputError
 from lab.uci.options import AdvertisedOption, parse_options
 from lab.uci.process import EngineError, EngineProcess
-from lab.uci.search import Search
+from lab.uci.search import SearchResult
 from lab.uci.spec import EngineSpec
 
 SECONDS_FOR_UCIOK = 30.0
@@ -26,7 +26,7 @@ def position_command(fen: str | None = None, moves: Sequence[str] = ()) -> str:
 
 
 class EngineClient:
-    """A running engine with its options set, and compiled if it is Taipan.
+    """A client starts an engine, sets its options, and waits for it to compile if it is Taipan.
 
     Starting and `configure` raise InputError. The other methods raise EngineError, after which
     the process is gone and `running` is false.
@@ -69,7 +69,7 @@ class EngineClient:
         return self._process.running
 
     def value_of(self, name: str) -> str | None:
-        """An option's present value, or None if the engine has no such option."""
+        """Return an option's present value, or None if the engine has no such option."""
         option = self.options.get(name.lower())
         return self._values.get(option.name, option.default) if option else None
 
@@ -98,7 +98,7 @@ class EngineClient:
     def new_game(self) -> None:
         self._synchronise("ucinewgame")
 
-    def search(self, position: str, limits: str, timeout: float) -> Search:
+    def search(self, position: str, limits: str, timeout: float) -> SearchResult:
         """Search `position_command(...)` within `limits`, the words that follow `go`."""
         self.go(position, limits)
         return self.wait(timeout)
@@ -112,13 +112,13 @@ class EngineClient:
         self._search_began = time.perf_counter()
         self._process.send("ponderhit")
 
-    def stop(self) -> Search:
+    def stop(self) -> SearchResult:
         self._process.send("stop")
         return self.wait(SECONDS_TO_STOP)
 
-    def wait(self, timeout: float) -> Search:
+    def wait(self, timeout: float) -> SearchResult:
         reply = self._process.expect("bestmove", timeout)
-        return Search.parse(reply.text, max(reply.arrived - self._search_began, 0.0))
+        return SearchResult.parse(reply.text, max(reply.arrived - self._search_began, 0.0))
 
     def take_log(self) -> str:
         return self._process.take_log()

@@ -51,14 +51,14 @@ class GoLimits:
         return bool(self.clock or self.movetime)
 
     def over(self, general: "GoLimits") -> "GoLimits":
-        """These limits, with the general ones where these are silent."""
+        """Return these limits, with the general ones where these are silent."""
         time = self if self.timed else general
         return GoLimits(
             time.clock, time.movetime, self.nodes or general.nodes, self.depth or general.depth
         )
 
     def go_words(self) -> str:
-        """The arguments of `go`, apart from the clock, whose state only a game knows."""
+        """Return the arguments of `go`, apart from the clock, whose state only a game knows."""
         fixed = {"movetime": self.movetime, "nodes": self.nodes, "depth": self.depth}
         return " ".join(f"{word} {value}" for word, value in fixed.items() if value)
 

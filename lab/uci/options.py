@@ -16,7 +16,7 @@ class AdvertisedOption:
     choices: tuple[str, ...] = ()
 
     def checked(self, value: str) -> str:
-        """The value as the engine spells it. Raises ValueError with what is allowed."""
+        """Return the value as the engine spells it, or raise ValueError with what is allowed."""
         if self.kind in ("check", "combo"):
             choices = self.choices or ("true", "false")
             for choice in choices:
@@ -39,7 +39,7 @@ class AdvertisedOption:
 
 
 def parse_options(handshake: str) -> dict[str, AdvertisedOption]:
-    """The options in an answer to `uci`, by their names in lower case."""
+    """Return the options in an answer to `uci`, by their names in lower case."""
     options = {}
     for name, kind, rest in OPTION_LINE.findall(handshake):
         parts = re.split(r"\s(default|min|max|var)(?!\S)", rest)

@@ -13,7 +13,7 @@ from lab.uci.spec import EngineSpec
 def borrow_engine(
     workspace: Workspace, spec: EngineSpec, log: bool = False
 ) -> Iterator[EngineClient]:
-    """A running engine set up as `spec` says. One that has failed is replaced.
+    """Lend a running engine that is set up as `spec` says. One that has failed is replaced.
 
     The values of options may change from job to job without a restart.
     """

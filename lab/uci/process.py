@@ -107,7 +107,7 @@ class EngineProcess:
         raise EngineTimeoutError(f"sent no {word} within {seconds:.3g} s")
 
     def take_log(self) -> str:
-        """The dialogue since the last call: > is to the engine, < from it, ! its stderr."""
+        """Return the log since the last call: > is to the engine, < from it, ! its stderr."""
         if not self._log:
             return ""
         entries, self._log = self._log, []
@@ -182,7 +182,7 @@ class EngineProcess:
 
 
 def _wake_without_preempting() -> None:
-    """With all cores busy, this thread then reads many lines at once, when its engine pauses."""
+    """Let this thread wait its turn, so that on busy cores it reads many lines at once."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))

@@ -10,8 +10,8 @@ RANKED_LINE = re.compile(
 )
 
 
-class Score(NamedTuple):
-    """From the mover's side. One of the two is set; `mate` counts moves, as in UCI."""
+class UciScore(NamedTuple):
+    """A score is from the mover's side, in centipawns or else in moves to mate."""
 
     centipawns: int | None = None
     mate: int | None = None
@@ -22,17 +22,17 @@ class ScoredPv(NamedTuple):
     moves: str
 
 
-class Search(NamedTuple):
+class SearchResult(NamedTuple):
     move: str  # as the engine wrote it: the caller checks that it is legal
     ponder: str | None
     seconds: float  # by our clock, never the engine's
-    score: Score | None
+    score: UciScore | None
     depth: int
     nodes: int
     output: str
 
     @staticmethod
-    def parse(output: str, seconds: float) -> "Search":
+    def parse(output: str, seconds: float) -> "SearchResult":
         """Read output that ends with `bestmove`, backwards as far as the main line's last score."""
         *lines, last_line = output.rstrip().split("\n")
         score = depth = nodes = None
@@ -47,10 +47,12 @@ class Search(NamedTuple):
         words = last_line.split()
         move = words[1] if len(words) > 1 else ""
         ponder = words[3] if len(words) > 3 and words[2] == "ponder" else None
-        return Search(move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0), output)
+        return SearchResult(
+            move, ponder, seconds, score, max(depth or 0, 0), max(nodes or 0, 0), output
+        )
 
     def lines(self) -> list[ScoredPv]:
-        """The last word on each line of a MultiPV search, unless it is a bound or a mate."""
+        """Return the last report of each MultiPV line, unless it is a bound or a mate."""
         by_rank = {found[0]: found for found in RANKED_LINE.findall(self.output)}
         return [
             ScoredPv(int(score), moves.strip())
@@ -59,11 +61,11 @@ class Search(NamedTuple):
         ]
 
 
-def _score(words: list[str]) -> Score | None:
+def _score(words: list[str]) -> UciScore | None:
     if (centipawns := _number_after("cp", words)) is not None:
-        return Score(centipawns)
+        return UciScore(centipawns)
     mate = _number_after("mate", words)
-    return None if mate is None else Score(mate=mate)
+    return None if mate is None else UciScore(mate=mate)
 
 
 def _number_after(key: str, words: list[str]) -> int | None:

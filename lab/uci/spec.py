@@ -21,7 +21,7 @@ INPUT_FILE_OPTION = re.compile(r"eval|net|nnue|weight|param|book", re.IGNORECASE
 
 @dataclass(frozen=True)
 class EngineSpec:
-    """Holds paths as they were typed, so that another machine can look for the program itself."""
+    """A spec keeps paths as typed, so that another machine can look for the program itself."""
 
     program: str = SELF
     arguments: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class EngineSpec:
         return None
 
     def command(self) -> list[str]:
-        """The command line that starts the engine on this machine."""
+        """Return the command line that starts the engine on this machine."""
         if self.program == SELF:
             return [sys.executable, uci_main.__file__, *self.arguments]
         places = [self._locate(self.program), Path(self.origin, self.program)]

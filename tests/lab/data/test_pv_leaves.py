@@ -8,7 +8,7 @@ from lab.data.compiled.leaves import ILLEGAL, KEPT, UNSUITED, PvLeaf, pack_pv_le
 from lab.data.kernel import DATA_KERNEL
 from lab.data.notation import fen_of
 from lab.data.position_file import HEADER_SIZE
-from lab.uci.search import ScoredPv, Search
+from lab.uci.search import ScoredPv, SearchResult
 from tests.lab.data.samples import decoded
 from tests.lab.support import fake, refusal, taipan
 
@@ -55,7 +55,7 @@ info depth 2 multipv 2 score cp 4 upperbound nodes 99 pv b2b3
 info depth 2 multipv 3 score mate -3 pv f2f3
 info depth 2 multipv 10 score cp -70 pv g2g4
 bestmove e2e4"""
-    search = Search.parse(output, 0)
+    search = SearchResult.parse(output, 0)
     assert search.lines() == [ScoredPv(-12, "e2e4 e7e5"), ScoredPv(-70, "g2g4")]
     assert search.score.centipawns == -12
 

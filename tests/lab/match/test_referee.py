@@ -10,10 +10,10 @@ from lab.match import referee
 from lab.match.clock import Clock
 from lab.match.openings import Opening
 from lab.match.record import format_score, pgn_of
-from lab.match.referee import Fixture, play_game
+from lab.match.referee import GameSpec, play_game
 from lab.match.rules import DrawRule, ResignRule, Rules
 from lab.uci.limits import GoLimits, TimeControl
-from lab.uci.search import Score
+from lab.uci.search import UciScore
 from lab.uci.spec import parse_engine
 from tests.lab.support import comments, fake
 
@@ -28,14 +28,14 @@ def play():
 
     def run(both=(), black=(), fen=chess.STARTING_FEN, book=(), limits="depth=1", **rules):
         options = USUAL | dict(both)
-        fixture = Fixture(
+        game_spec = GameSpec(
             replace(parse_engine(fake(limits, **options)), name='W "\\'),
             parse_engine(fake(f"name=B {limits}", **options | dict(black))),
             Opening(fen, book),
             Rules(log=True, **rules),
         )
-        played = play_game(workspace, fixture)
-        game = chess.pgn.read_game(io.StringIO(pgn_of(fixture, played)))
+        played = play_game(workspace, game_spec)
+        game = chess.pgn.read_game(io.StringIO(pgn_of(game_spec, played)))
         assert not game.errors
         assert [move.uci() for move in game.mainline_moves()] == [m.uci for m in played.moves]
         return game, played
@@ -153,7 +153,7 @@ def test_comments_and_tags_follow_the_conventions(play):
     assert last.endswith("s, Black mates")
     tags = [game.headers[tag] for tag in ("TimeControl", "PlyCount", "WhiteNodes", "BlackNodes")]
     assert tags == ["40/60+1", "4", "100", "200"]
-    scores = [Score(mate=3), Score(mate=-3), Score(0), Score(-5)]
+    scores = [UciScore(mate=3), UciScore(mate=-3), UciScore(0), UciScore(-5)]
     assert [format_score(score) for score in scores] == ["+M5", "-M6", "0.00", "-0.05"]
 
 

@@ -6,7 +6,7 @@ import pytest
 from core.errors import InputError
 from lab.uci.client import EngineClient, position_command
 from lab.uci.process import EngineError
-from lab.uci.search import Score, Search
+from lab.uci.search import SearchResult, UciScore
 from lab.uci.spec import parse_engine
 from tests.lab.support import fake
 
@@ -19,7 +19,7 @@ def test_a_search_and_its_log():
         search = engine.search(position_command(None, ["f2f3", "e7e5", "g2g4"]), "depth 1", 60)
         log = engine.take_log()
     assert (engine.name, engine.running) == ("Fake 1.0", False)
-    assert (search.move, search.score, search.depth, search.nodes) == ("d8h4", Score(-7), 3, 100)
+    assert (search.move, search.score, search.depth, search.nodes) == ("d8h4", UciScore(-7), 3, 100)
     assert log.count("> setoption name Style value Mate In One\n") == 1
     assert "> setoption name Clear Hash\n" in log
     assert log.endswith("< bestmove d8h4\n")
@@ -61,7 +61,7 @@ def test_a_failure_is_named_and_ends_the_process(fault, cause):
 
 
 def test_only_the_main_lines_last_report_counts():
-    search = Search.parse(
+    search = SearchResult.parse(
         "info depth 7 seldepth 20 multipv 1 score mate -3 nodes 50 pv e2e4 e7e5\r\n"
         "info depth 7 multipv 2 score cp 11 nodes 60 pv d2d4\r\n"
         "info depth 8 currmove a2a3 nodes 70\r\n"
@@ -70,4 +70,4 @@ def test_only_the_main_lines_last_report_counts():
         seconds=1.0,
     )
     assert (search.move, search.ponder) == ("e2e4", "e7e5")
-    assert (search.score, search.depth, search.nodes) == (Score(mate=-3), 7, 70)
+    assert (search.score, search.depth, search.nodes) == (UciScore(mate=-3), 7, 70)
