@@ -31,7 +31,7 @@ USES_PEXT = TARGET.has_fast_pext
 
 
 def walk(square: Square, step: Step) -> Iterator[Square]:
-    """The squares from here to the edge of the board."""
+    """Yield the squares from this one, which is left out, to the edge of the board."""
     file, rank = file_of(square) + step[0], rank_of(square) + step[1]
     while 0 <= file < 8 and 0 <= rank < 8:
         yield 8 * rank + file
@@ -43,7 +43,7 @@ def leaps(square: Square, steps: list[Step]) -> Bitboard:
 
 
 def slide(square: Square, direction: int, occupied: Bitboard) -> Bitboard:
-    """Both ways along a direction, up to and including the first piece."""
+    """Return the attacks both ways along a direction, up to and including the first piece."""
     attacked = 0
     for step in DIRECTIONS[direction]:
         for target in walk(square, step):
@@ -76,19 +76,20 @@ def attacked_by_pawns(color: Color, pawns: Bitboard) -> Bitboard:
 
 
 # A slider's attacks in one direction depend on at most six squares. Their occupancy is packed
-# into a number below 64, which indexes a table.
+# into a number below 64, which indexes a table: by the PEXT instruction where that is fast, and
+# elsewhere by a multiplication, as in kindergarten bitboards.
 
 
 @tabulated(64, 4)
 def relevant_occupancy(square: Square, direction: int) -> Bitboard:
-    """A piece at the edge of the board has nothing behind it to hide."""
+    """Return the squares that can block. A piece at the edge has nothing behind it to hide."""
     rays = [list(walk(square, step)) for step in DIRECTIONS[direction]]
     return sum(bit(target) for ray in rays for target in ray[:-1])
 
 
 @tabulated(64, 4)
 def kindergarten_multiplier(square: Square, direction: int) -> Bitboard:
-    """Multiplying by it shifts each blocking square into a place of its own in the top six bits."""
+    """Return the factor that shifts each relevant square to its own place in the top six bits."""
     if direction == FILE:
         return sum(1 << (57 + rank) - (8 * rank + file_of(square)) for rank in range(1, 7))
     return FILE_A << 1
@@ -104,7 +105,7 @@ def occupancy_index(square: Square, direction: int, occupied: Bitboard) -> int:
 
 @cache
 def occupancies(square: Square, direction: int) -> dict[int, Bitboard]:
-    """Every subset of the blocking squares, by the number that it is packed into."""
+    """Return every subset of the relevant squares, by its occupancy index."""
     blocking, subsets = relevant_occupancy(square, direction), [0]
     for member in (bit(other) for other in range(64) if blocking & bit(other)):
         subsets += [subset | member for subset in subsets]
@@ -133,19 +134,19 @@ def rook_attacks(square: Square, occupied: Bitboard) -> Bitboard:
 
 @tabulated(64)
 def bishop_rays(square: Square) -> Bitboard:
-    """A bishop's attacks on an empty board."""
+    """Return a bishop's attacks on an empty board."""
     return slide(square, DIAGONAL, 0) | slide(square, ANTIDIAGONAL, 0)
 
 
 @tabulated(64)
 def rook_rays(square: Square) -> Bitboard:
-    """A rook's attacks on an empty board."""
+    """Return a rook's attacks on an empty board."""
     return slide(square, RANK, 0) | slide(square, FILE, 0)
 
 
 @cache
 def ray_through(start: Square, through: Square) -> list[Square]:
-    """From `start` to the edge of the board; empty if a queen could not go that way."""
+    """Return the squares from `start` to the edge, or none if a queen could not go that way."""
     rays = (list(walk(start, step)) for step in KING_STEPS)
     return next((ray for ray in rays if through in ray), [])
 
@@ -157,6 +158,6 @@ def ray_toward(start: Square, through: Square) -> Bitboard:
 
 @tabulated(64, 64)
 def between(first: Square, second: Square) -> Bitboard:
-    """The squares strictly between two on one line, or none."""
+    """Return the squares strictly between two on one line, or none."""
     ray = ray_through(first, second)
     return sum(map(bit, ray[: ray.index(second)])) if ray else 0

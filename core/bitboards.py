@@ -1,4 +1,4 @@
-"""Squares, pieces, and sets of squares as 64-bit integers: a1 is bit 0, h1 bit 7, h8 bit 63."""
+"""Squares, pieces and bitboards: sets of squares in 64 bits. a1 is bit 0, h1 bit 7, h8 bit 63."""
 
 from core.jit.functions import inline, tabulated
 from core.jit.intrinsics import rotate_left
@@ -7,7 +7,7 @@ from core.jit.records import UInt8, UInt64, Unsigned
 Bitboard = UInt64
 Square = UInt8
 Color = UInt8
-Kind = UInt8  # of piece
+Kind = UInt8  # a piece type
 Piece = UInt8  # a kind and a color
 
 WHITE, BLACK = range(2)
@@ -60,13 +60,13 @@ def rank_of(square: Square) -> int:
 
 @inline
 def relative_square(color: Color, square: Square) -> Square:
-    """The square as this side sees it, from behind its own pieces."""
+    """Return the square as this side sees it, from behind its own pieces."""
     return square ^ (56 * color)
 
 
 @tabulated(64, 64)
 def distance(first: Square, second: Square) -> UInt8:
-    """In king moves."""
+    """Return the Chebyshev distance, which is the number of king moves."""
     return max(abs(file_of(first) - file_of(second)), abs(rank_of(first) - rank_of(second)))
 
 
@@ -92,19 +92,19 @@ def has_several(squares: Bitboard) -> bool:
 
 @inline
 def relative_rank(color: Color, rank: int) -> Bitboard:
-    """The squares of a side's own rank, counted from 0."""
+    """Return the squares of a side's own rank, counted from 0."""
     return RANK_1 << relative_square(color, 8 * rank)
 
 
 @inline
 def forward(color: Color) -> int:
-    """The step of this side's pawns."""
+    """Return what a step of this side's pawns adds to a square."""
     return UP - 2 * UP * color
 
 
 @inline
 def advanced(color: Color, squares: Bitboard) -> Bitboard:
-    """One step forward. What was on the last rank comes round to the first."""
+    """Move the squares one step forward. What was on the last rank comes round to the first."""
     return rotate_left(squares, forward(color))
 
 

@@ -1,4 +1,4 @@
-"""Between python-chess's boards and moves, and the compiled ones."""
+"""Converts between python-chess's boards and moves, and the compiled ones."""
 
 import chess
 
@@ -60,7 +60,7 @@ def set_rights(pos: Position, side: Color, castling_rooks: Bitboard, en_passant:
 
 
 def position_of(board: chess.Board) -> Position:
-    """The board must have passed `require_playable`."""
+    """Return the compiled position of a board, which must have passed `require_playable`."""
     pos = Position()
     by_kind = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
     for kind, squares in enumerate(by_kind, start=PAWN):
@@ -73,7 +73,7 @@ def position_of(board: chess.Board) -> Position:
 
 
 def earlier_keys(board: chess.Board) -> list[Key]:
-    """The keys of the game's earlier positions that could occur again, oldest first."""
+    """Return the keys of the game's earlier positions that could occur again, oldest first."""
     plies = min(board.halfmove_clock, len(board.move_stack), PLIES_THAT_CAN_REPEAT)
     if not plies:
         return []
@@ -101,18 +101,19 @@ def to_chess_move(move: Move, chess960: bool) -> chess.Move:
 
 
 def from_chess_move(pos: Position, move: chess.Move) -> Move:
-    """Castling may be written in either way."""
+    """Encode a move. Castling may be written as a move of two squares or as king takes rook."""
     return move_meant(pos, written_move(move))
 
 
 def written_move(move: chess.Move) -> Move:
-    """As far as it is clear without the position."""
+    """Encode a move as far as can be done without the position; `move_meant` does the rest."""
     flag = promotion_flag(move.promotion) if move.promotion else NORMAL
     return encode(move.from_square, move.to_square, flag)
 
 
 @inline
 def move_meant(pos: Position, written: Move) -> Move:
+    """Add the flag for castling or en passant to a move from `written_move`."""
     origin, target = origin_of(written), target_of(written)
     if flag_of(written) != NORMAL:
         return written

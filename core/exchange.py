@@ -1,4 +1,4 @@
-"""Static exchange evaluation: who gains if both sides keep capturing on one square?"""
+"""Static exchange evaluation (SEE): who gains if both sides keep capturing on one square?"""
 
 from core.attacks import bishop_attacks, rook_attacks
 from core.bitboards import (
@@ -43,9 +43,10 @@ def see_value(kind: Kind) -> Int16:
 
 @exported
 def see_at_least(pos: Position, move: Move, threshold: int) -> bool:
-    """Each side captures with its cheapest piece, or stops when that is better.
+    """Tell whether the move wins at least `threshold` centipawns in the exchange on its target.
 
-    Pins, and promotions by a recapture, are not seen.
+    Each side captures with its least valuable piece, or stops when that is better. X-rays are
+    seen; pins, and promotions by a recapture, are not.
     """
     if flag_of(move) == CASTLING:
         return threshold <= 0

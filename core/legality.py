@@ -67,7 +67,7 @@ def castled_rook_square(king: Square, rook: Square) -> Square:
 
 @inline
 def can_castle(pos: Position, king: Square, rook: Square) -> bool:
-    """By the rules of Chess960, which include the usual ones. The rook must have the right."""
+    """Tell whether castling with a rook that has the right is legal, in Chess960 or standard."""
     king_target, rook_target = castled_king_square(king, rook), castled_rook_square(king, rook)
     king_path = between(king, king_target) | bit(king_target)
     rook_path = between(rook, rook_target) | bit(rook_target)
@@ -83,7 +83,10 @@ def can_castle(pos: Position, king: Square, rook: Square) -> bool:
 
 @compiled
 def en_passant_capturers(pos: Position, target: Square) -> Bitboard:
-    """The pawns that may capture there. Two pawns leave a rank at once, so pins do not tell."""
+    """Return the pawns that may capture en passant there.
+
+    Two pawns leave a rank at once, so pin masks do not tell, and each capture is tried.
+    """
     us, them = pos.side, opponent(pos.side)
     victim = bit(target - forward(us))
     capturers = untested = pawn_attacks(them, target) & pieces(pos, us, PAWN)
@@ -98,7 +101,7 @@ def en_passant_capturers(pos: Position, target: Square) -> Bitboard:
 
 @inline
 def pseudo_legal_targets(pos: Position, kind: Kind, origin: Square) -> Bitboard:
-    """Where a piece of the side to move could go, if its king's safety did not matter."""
+    """Return where a piece of the side to move could go, if its king's safety did not matter."""
     us, occupied = pos.side, occupied_squares(pos)
     targets = NO_SQUARES
     if kind == PAWN:
@@ -119,7 +122,7 @@ def pseudo_legal_targets(pos: Position, kind: Kind, origin: Square) -> Bitboard:
 
 @exported
 def is_legal(pos: Position, move: Move) -> bool:
-    """Right for any 16 bits whatever, so a damaged hash entry cannot lead to an illegal move."""
+    """Tell whether the move is legal. It may be any 16 bits, as from a damaged TT entry."""
     us, origin, target, flag = pos.side, origin_of(move), target_of(move), flag_of(move)
     if not contains(pos.colors[us], origin):
         return False

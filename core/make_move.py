@@ -1,4 +1,4 @@
-"""Making a move. It writes a new position and leaves the old one, so nothing is ever undone."""
+"""Making a move by copy-make: it writes a new position, so nothing is ever unmade."""
 
 from core.attacks import pawn_attacks
 from core.bitboards import (
@@ -44,7 +44,7 @@ from core.zobrist import BLACK_TO_MOVE_KEY, Key, castling_key, en_passant_key, p
 
 @exported
 def make_move(pos: Position, move: Move, after: Position) -> None:
-    """The move must be legal, and `after` another record than `pos`."""
+    """Write the position after a legal move into `after`, which must not be `pos` itself."""
     us, them = pos.side, opponent(pos.side)
     origin, target = origin_of(move), target_of(move)
     piece, captured = pos.board[origin], pos.board[target]
@@ -75,7 +75,7 @@ def make_move(pos: Position, move: Move, after: Position) -> None:
 
 @inline
 def make_null_move(pos: Position, after: Position) -> None:
-    """On its own this is a null move, for which the side to move must not be in check."""
+    """Pass the turn, which is not allowed in check. Every real move starts with this too."""
     copy_position(after, pos)
     after.side = opponent(pos.side)
     after.key = pos.key ^ BLACK_TO_MOVE_KEY ^ en_passant_key(pos.en_passant)
@@ -85,7 +85,7 @@ def make_null_move(pos: Position, after: Position) -> None:
 
 @inline
 def offer_en_passant(pos: Position, square: Square) -> None:
-    """Positions differ, for repetitions, only by an en passant capture that can be played."""
+    """Set the en passant square if the capture is legal; only then does it spoil a repetition."""
     neighbours = pawn_attacks(opponent(pos.side), square) & pieces(pos, pos.side, PAWN)
     if neighbours and en_passant_capturers(pos, square):
         pos.en_passant = square
@@ -102,7 +102,7 @@ def toggle_castling_rights(pos: Position, rooks: Bitboard) -> None:
 
 @inline
 def likely_key_after(pos: Position, move: Move) -> Key:
-    """Right for most moves and known sooner, which is good enough to prefetch by."""
+    """Guess the key after the move, to prefetch by. It is right for most moves, and quick."""
     origin, target = origin_of(move), target_of(move)
     piece, captured = pos.board[origin], pos.board[target]
     key = pos.key ^ BLACK_TO_MOVE_KEY ^ piece_key(piece, origin) ^ piece_key(piece, target)

@@ -1,4 +1,4 @@
-"""Generates legal moves only: masks for checks and pins leave nothing to try and take back."""
+"""Legal move generation: check masks and pin masks leave nothing to try and take back."""
 
 from core.attacks import (
     between,
@@ -183,6 +183,7 @@ def add_piece_moves(
 
 @inline
 def pin_mask(king: Square, pinned: Bitboard, square: Square) -> Bitboard:
+    """Return the squares that a pin leaves to a piece: its line from the king, or else all."""
     return ray_toward(king, square) if contains(pinned, square) else ALL_SQUARES
 
 

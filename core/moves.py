@@ -43,7 +43,7 @@ def flag_of(move: Move) -> int:
 
 @inline
 def from_to(move: Move) -> int:
-    """Origin and target as one number below 4096."""
+    """Return the move's two squares as one number below 4096, the index of a butterfly board."""
     return move & 4095
 
 

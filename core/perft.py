@@ -39,7 +39,7 @@ def count_leaves(stack: PerftStack, depth: int) -> int:
 def leaves_by_move(
     pos: Position, depth: int, is_stopped: Callable[[], bool] = lambda: False
 ) -> Iterator[tuple[Move, int]]:
-    """Each legal move with its count, for a depth of at least 1. Ends early once stopped."""
+    """Yield each legal move with its count ("divide"), until stopped. The depth is at least 1."""
     stack = PerftStack()
     copy_position(stack.positions[depth], pos)
 

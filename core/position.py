@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from core.attacks import (
+    attacked_by_pawns,
     between,
     bishop_attacks,
     bishop_rays,
@@ -95,13 +96,13 @@ def in_check(pos: Position) -> bool:
 
 @inline
 def has_non_pawn_material(pos: Position, color: Color) -> bool:
-    """Anything besides king and pawns."""
+    """Tell whether the side has anything besides its king and pawns."""
     return pos.colors[color] & ~(pos.kinds[PAWN] | pos.kinds[KING]) != NO_SQUARES
 
 
 @inline
 def attackers_of(pos: Position, square: Square, by: Color, occupied: Bitboard) -> Bitboard:
-    """One side's attackers of a square, if only the `occupied` squares blocked the way."""
+    """Return one side's attackers of a square, if only the `occupied` squares blocked the way."""
     return pos.colors[by] & (
         pawn_attacks(opponent(by), square) & pos.kinds[PAWN]
         | knight_attacks(square) & pos.kinds[KNIGHT]
@@ -109,6 +110,25 @@ def attackers_of(pos: Position, square: Square, by: Color, occupied: Bitboard) -
         | rook_attacks(square, occupied) & straight_sliders(pos)
         | king_attacks(square) & pos.kinds[KING]
     )
+
+
+@inline
+def attacked_squares(pos: Position, by: Color, occupied: Bitboard) -> Bitboard:
+    """Return all that one side attacks, if only the `occupied` squares blocked the way."""
+    attacked = attacked_by_pawns(by, pieces(pos, by, PAWN)) | king_attacks(king_square(pos, by))
+    knights = pieces(pos, by, KNIGHT)
+    while knights:
+        attacked |= knight_attacks(lowest_bit(knights))
+        knights = without_lowest(knights)
+    sliders = pos.colors[by] & diagonal_sliders(pos)
+    while sliders:
+        attacked |= bishop_attacks(lowest_bit(sliders), occupied)
+        sliders = without_lowest(sliders)
+    sliders = pos.colors[by] & straight_sliders(pos)
+    while sliders:
+        attacked |= rook_attacks(lowest_bit(sliders), occupied)
+        sliders = without_lowest(sliders)
+    return attacked
 
 
 @inline
@@ -123,7 +143,7 @@ def pinned_pieces(pos: Position, color: Color) -> Bitboard:
 
 @inline
 def slider_blockers(pos: Position, color: Color) -> Bitboard:
-    """The pieces of either side that stand alone between this side's king and an enemy slider."""
+    """Return the pieces of either side that alone shield this side's king from an enemy slider."""
     king = king_square(pos, color)
     snipers = pos.colors[opponent(color)] & (
         bishop_rays(king) & diagonal_sliders(pos) | rook_rays(king) & straight_sliders(pos)
@@ -139,7 +159,7 @@ def slider_blockers(pos: Position, color: Color) -> Bitboard:
 
 @inline
 def has_insufficient_material(pos: Position) -> bool:
-    """No series of moves can mate: one knight at most, or only bishops on one color."""
+    """Tell whether no moves can mate: there is one knight at most, or bishops on one color."""
     if pos.kinds[PAWN] | straight_sliders(pos):
         return False
     bishops = pos.kinds[BISHOP]
@@ -162,7 +182,7 @@ def captured_kind(pos: Position, move: Move) -> Kind:
 
 @inline
 def is_noisy(pos: Position, move: Move) -> bool:
-    """A capture or a promotion: a move that changes the material."""
+    """Tell whether the move is a capture or a promotion. Any other move is quiet."""
     return captured_kind(pos, move) != NO_PIECE or is_promotion(move)
 
 

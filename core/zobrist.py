@@ -12,7 +12,7 @@ NO_KEY = Unsigned(0)
 
 
 def random_key(feature: str) -> Key:
-    """The same on every run and machine, so that searches can be repeated."""
+    """Return a key that is the same on every run and machine, so that searches can be repeated."""
     return Unsigned.from_bytes(hashlib.sha256(feature.encode()).digest()[:8])
 
 

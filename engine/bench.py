@@ -21,7 +21,7 @@ def bench_boards() -> list[chess.Board]:
 def bench(
     depth: int = BENCH_DEPTH, evaluation: str = DEFAULT_EVALUATION, signals: Signals | None = None
 ) -> Iterator[str]:
-    """Lines to print. The kernel must be loaded."""
+    """Search the positions and yield the lines to print. The kernel must be loaded."""
     engine, signals = Engine(evaluation=evaluation), signals or Signals()
     boards, nodes, seconds = bench_boards(), 0, 0.0
     for number, board in enumerate(boards, start=1):

@@ -24,7 +24,7 @@ class Book:
             raise InputError(f"{path}: not a Polyglot book")
 
     def choose(self, board: chess.Board) -> chess.Move | None:
-        """One of the book's legal moves, the likelier the greater its weight."""
+        """Pick one of the book's legal moves, the likelier the greater its weight."""
         with self._open() as reader:
             entries = [entry for entry in reader.find_all(board) if not entry.move.drop]
         if not entries:

@@ -1,4 +1,4 @@
-"""How much time a move gets."""
+"""Time management: how much time a move gets."""
 
 import math
 from collections.abc import Sequence
@@ -15,7 +15,10 @@ LARGEST_SHARE = 0.7  # of the clock, for one move
 
 
 class Budget(NamedTuple):
-    """In seconds. No iteration starts after `soft` times `effort`; `hard` cuts the search off."""
+    """The soft and hard time limits of a move, in seconds.
+
+    No iteration starts after `soft` times `soft_limit_factor`, and `hard` cuts the search off.
+    """
 
     soft: float = math.inf
     hard: float = math.inf
@@ -27,7 +30,7 @@ class Budget(NamedTuple):
 
 
 def allocate_time(limits: Limits, overhead_ms: float) -> Budget:
-    """`overhead_ms` is what each move loses on its way to the host."""
+    """Return the move's time limits. `overhead_ms` is what a move loses on its way to the host."""
     soft = hard = math.inf
     if limits.clock_ms is not None and not limits.infinite:
         moves = MOVES_PLANNED_FOR if limits.increment_ms > 0 else MOVES_IN_SUDDEN_DEATH
@@ -45,8 +48,9 @@ def allocate_time(limits: Limits, overhead_ms: float) -> Budget:
 
 
 def soft_limit_factor(best_moves: Sequence[int], scores: Sequence[int], node_share: float) -> float:
-    """A factor for the soft limit: think on when in doubt, and move sooner when all is clear.
+    """Scale the soft limit: think on when in doubt, and move sooner when all is clear.
 
+    It goes by best move stability, the trend of the score, and node-based time management.
     `best_moves` and `scores` are those of the iterations so far, and `node_share` is the part of
     all nodes that went into the present best move. A small one means that it has rivals.
     """

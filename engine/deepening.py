@@ -31,6 +31,8 @@ NODES_FOR_FIRST_DEPTH = 3000  # searched whatever the limits, so that any move i
 
 
 class Variation(NamedTuple):
+    """A principal variation with its score, in the compiled moves."""
+
     moves: tuple[Move, ...]
     score: Score
     bound: int
@@ -39,7 +41,7 @@ class Variation(NamedTuple):
 
     @property
     def bound_to_report(self) -> int:
-        """A mate beyond the line's end is from the hash table, and there may be a quicker one."""
+        """A mate beyond the line's end is from the TT, and is a bound: there may be a quicker."""
         if is_decisive(self.score) and len(self.moves) < MATE - abs(self.score):
             as_proved = LOWER_BOUND if self.score > 0 else UPPER_BOUND
             return as_proved if self.bound == EXACT else self.bound
@@ -105,10 +107,11 @@ def _offer_best_ranked(worker: Worker, ranks: dict[Move, int]) -> None:
 def aspiration_search(
     worker: Worker, depth: int, expected: Variation | None
 ) -> Iterator[Variation]:
-    """Search a narrow window around the expected score, and widen it until the score is inside.
+    """Aspiration windows: search close around the expected score, which cuts off more.
 
-    Yields a bound for each miss and then the exact line. A search that is stopped still yields
-    the best of the root moves that it has finished, as a bound: another may be better.
+    After a fail high or fail low, it yields the bound and widens the window; last it yields the
+    exact line. A search that is stopped still yields the best of the root moves that it has
+    finished, as a bound: another may be better.
     """
     root, margin = worker.stack[0], worker.tunables.aspiration_window
     alpha, beta = -INFINITE, INFINITE

@@ -15,7 +15,7 @@ from eval.endings import can_mate_bare_king
 def handicap(
     level: Level, seed: int, worker: Worker, board: chess.Board, limits: Limits, lines: int
 ) -> Limits:
-    """Weakens the worker for one move, and gives the limits of that move's search."""
+    """Weaken the worker for one move, and return the limits of that move's search."""
     if can_mate_bare_king(position_of(board)):
         level = level.against_bare_king()
     worker.noise, worker.noise_seed = level.noise, random_key(f"blur {seed}") | 1

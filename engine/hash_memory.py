@@ -14,14 +14,14 @@ CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.l
 
 
 class HashMemory:
-    """It goes back to the system when this object is dropped."""
+    """Owns the table's memory, which goes back to the system when this object is dropped."""
 
     def __init__(self, megabytes: int) -> None:
         self._size = 0
         self.resize(megabytes)
 
     def resize(self, megabytes: int) -> None:
-        """If the size cannot be had, the table stays as it is."""
+        """Give the table this size, or raise InputError and leave it as it is."""
         size = megabytes * MEGABYTE
         if size == self._size > 0:
             return
@@ -43,13 +43,13 @@ class HashMemory:
         self._age, self._is_empty = (self._age + 1) % AGES, False
 
     def lend_to(self, table: TranspositionTable) -> None:
-        """The table is valid until this object is resized or dropped."""
+        """Point a worker's table at the memory. It is valid until this is resized or dropped."""
         table.buckets = pointer_to(self._buckets)
         table.bucket_count, table.age = len(self._buckets), self._age
 
 
 def available_memory() -> int:
-    """A system promises more than it has, and kills the process that takes it at its word."""
+    """Return the bytes that are really free. A system promises more, and kills who takes it."""
     available = psutil.virtual_memory().available
     for limit in CONTAINER_LIMITS:
         with contextlib.suppress(OSError, ValueError):

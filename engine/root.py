@@ -34,7 +34,7 @@ class Root:
         selective_depth: int,
         bound: int = EXACT,
     ) -> Line:
-        """A search's line as users see it. Tablebases know better than any score but a mate."""
+        """Return a search's line as users see it. Tablebases overrule any score but a mate."""
         mate = moves_to_mate(score)
         outcome = self.outcomes.get(moves[0]) if moves else 0
         if mate is not None:

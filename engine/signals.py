@@ -13,7 +13,7 @@ LONGEST_WAIT = 0.25  # in seconds; a longer one would hold up Ctrl-C on Windows
 
 
 class Signals:
-    """For one search. Its clock runs from the moment that this is made."""
+    """Steers one search from any thread. The clock runs from the moment that this is made."""
 
     def __init__(self) -> None:
         self.started = time.perf_counter()
@@ -37,7 +37,7 @@ class Signals:
         return limits.ponder and self.hit_at is None
 
     def time_left(self, limits: Limits, budget: Budget) -> float:
-        """Until the hard limit. Pondering is on the opponent's clock."""
+        """Return the seconds until the hard limit. Pondering is on the opponent's clock."""
         if self.is_stopped:
             return 0
         if self.is_pondering(limits):

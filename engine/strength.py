@@ -15,7 +15,7 @@ NODES_FACTOR_FOR_MATING = 10
 class Level(NamedTuple):
     elo: int
     nodes: int  # for a move
-    noise: int  # each position is misjudged by up to so many centipawns
+    noise: int  # evaluation noise: each position is misjudged by up to so many centipawns
     carelessness: float  # the share of moves that are made without a look at the replies
 
     def is_careless_in(self, fen: str, seed: int) -> bool:
@@ -41,7 +41,7 @@ LOWEST_ELO, HIGHEST_ELO = RUNGS[0].elo, RUNGS[-1].elo
 
 
 def level_for(elo: int) -> Level:
-    """Between two rungs. Each doubling of the nodes gains about as much as the last."""
+    """Interpolate between two rungs. Each doubling of the nodes gains about as much as the last."""
     if not LOWEST_ELO <= elo <= HIGHEST_ELO:
         raise InputError(f"the Elo must be from {LOWEST_ELO} to {HIGHEST_ELO}, not {elo}")
     above = max(1, bisect.bisect_left(RUNGS, elo, key=lambda rung: rung.elo))

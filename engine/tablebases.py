@@ -56,7 +56,7 @@ class Tablebases:
         return chess.popcount(board.occupied) <= self.most_pieces and not board.castling_rights
 
     def rank(self, root: Root, has_time: Callable[[], bool]) -> bool:
-        """Fill in the root's ranks and outcomes. Was there time to finish?
+        """Fill in the root's ranks and outcomes, and tell whether there was time to finish.
 
         WDL tells win from draw and loss. DTZ is far slower to probe, so it comes second, and
         only for the best moves.
@@ -85,7 +85,7 @@ class Tablebases:
         return is_complete
 
     def _by_wdl(self, after: chess.Board, must_hurry: bool) -> Ranking:
-        """Of the move that has just been made."""
+        """Rank the move that has just been made by the win, draw and loss table alone."""
         if after.is_checkmate():
             return Ranking(WIN + 1, 1)
         if after.halfmove_clock >= FIFTY_MOVES or after.is_repetition(3):
@@ -131,7 +131,7 @@ def allows_third_repetition(board: chess.Board) -> bool:
 
 
 def has_repeated(board: chess.Board) -> bool:
-    """Has any position occurred twice since the last capture or pawn move?"""
+    """Tell whether any position has occurred twice since the last capture or pawn move."""
     board = board.copy()
     while board.move_stack:
         if board.is_repetition(2):

@@ -1,8 +1,8 @@
-"""One run of the compiled search: its threads, and the thread that watches the clock.
+"""The thread pool of one search, and the watch that the calling thread keeps on the clock.
 
-Lazy SMP: all threads search the same position and share only the hash table. What one has
-stored makes the others skip ahead, so they drift apart and help each other. The first thread's
-result is the one that is played.
+Lazy SMP: all threads search the same position and share only the transposition table. What one
+has stored makes the others skip ahead, so they drift apart and help each other. The main
+thread's result is the one that is played.
 """
 
 import math
@@ -56,7 +56,7 @@ class ThreadPool:
         self._error: Exception | None = None
 
     def run(self, on_progress: OnProgress) -> Report:
-        """`on_progress` is called on this thread."""
+        """Search until a limit or a signal ends it. `on_progress` is called on this thread."""
         threads = [threading.Thread(target=self._run_main_thread, daemon=True)]
         threads += [
             threading.Thread(target=self._run_helper_thread, args=[helper], daemon=True)

@@ -20,7 +20,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """In centipawns, from White's side."""
+    """A score and its terms, in centipawns from White's side."""
 
     total: int
     phase: int
@@ -46,7 +46,7 @@ class Breakdown:
 
 
 def break_down(scorer: Scorer, board: chess.Board) -> Breakdown:
-    """A network has no terms. It gets those of `classical`, and one for how it differs."""
+    """Split a score by term. A network gets the terms of `classical`, and one for the rest."""
     total, pos = scorer.score(board), position_of(board)
     beyond_terms, phase = total - evaluate_and_record(scorer.evaluator, pos), game_phase(pos)
     counts, shares = scorer.evaluator.coefficients, {}

@@ -14,7 +14,7 @@ Model = Parameters | Network
 
 
 def load_model(name_or_file: str | Path) -> Model:
-    """One that ships with Taipan, by its name, or else a file of either kind."""
+    """Load an evaluation that ships with Taipan by its name, or else a file of either kind."""
     if isinstance(name_or_file, str) and name_or_file.lower() == NETWORK_NAME:
         return shipped_network()
     if is_network_file(Path(name_or_file)):
@@ -23,7 +23,10 @@ def load_model(name_or_file: str | Path) -> Model:
 
 
 def parameters_beside(model: Model) -> Parameters:
-    """A network leaves bare kings to `classical`, which also plays until the compile is done."""
+    """Return the classical weights that go with a model.
+
+    A network leaves bare kings to `classical`, which also plays until the compile is done.
+    """
     return model if isinstance(model, Parameters) else classical()
 
 
@@ -34,7 +37,7 @@ def encode_model(model: Model) -> bytes:
 
 
 def wdl_of(model: Model) -> WdlModel:
-    """One that has none of its own borrows that of the shipped evaluation of its kind."""
+    """Return the model's WDL model, or else that of the shipped evaluation of its kind."""
     wdl = model.wdl or (classical() if isinstance(model, Parameters) else shipped_network()).wdl
     assert wdl
     return wdl

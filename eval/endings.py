@@ -1,12 +1,5 @@
 """Endings that the usual terms misjudge: those that are hard to win, and a bare king."""
 
-from core.attacks import (
-    attacked_by_pawns,
-    bishop_attacks,
-    king_attacks,
-    knight_attacks,
-    rook_attacks,
-)
 from core.bitboards import (
     BISHOP,
     BLACK,
@@ -30,13 +23,12 @@ from core.bitboards import (
     opponent,
     rank_of,
     relative_square,
-    without_lowest,
 )
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import lowest_bit, popcount
 from core.position import (
     Position,
-    diagonal_sliders,
+    attacked_squares,
     has_non_pawn_material,
     king_square,
     pieces,
@@ -64,7 +56,10 @@ def can_mate_bare_king(pos: Position) -> bool:
 
 @inline
 def is_textbook_ending(pos: Position) -> bool:
-    """A bare king that is sure to be mated, or sure not to be. A network leaves these to terms."""
+    """Tell whether a bare king is sure to be mated, or sure not to be.
+
+    A network leaves these endings to the classical terms.
+    """
     if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
         return False
     return can_mate_bare_king(pos) or scale_factor(pos, side_with_pieces(pos)) <= NO_FORCED_MATE
@@ -72,13 +67,13 @@ def is_textbook_ending(pos: Position) -> bool:
 
 @inline
 def side_with_pieces(pos: Position) -> Color:
-    """Where the other has a bare king."""
+    """Return the side that plays against the bare king."""
     return WHITE if has_several(pos.colors[WHITE]) else BLACK
 
 
 @inline
 def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
-    """Mate needs the bare king shut in at the edge, and the other king near it."""
+    """Mop-up evaluation: mate needs the bare king shut in at the edge, and the other king near."""
     us = side_with_pieces(pos)
     strong_king, bare_king = king_square(pos, us), king_square(pos, opponent(us))
     file, rank = file_of(bare_king), rank_of(bare_king)
@@ -100,18 +95,8 @@ def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
 
 @compiled
 def cage_of(pos: Position, bare_king: Square, us: Color) -> Bitboard:
-    """The squares that the bare king could walk to, if our pieces stood still."""
-    ours = pos.colors[us]
-    walls = ours | attacked_by_pawns(us, pos.kinds[PAWN])
-    while ours:
-        square, ours = lowest_bit(ours), without_lowest(ours)
-        if contains(pos.kinds[KNIGHT], square):
-            walls |= knight_attacks(square)
-        if contains(diagonal_sliders(pos), square):
-            walls |= bishop_attacks(square, pos.colors[us])
-        if contains(straight_sliders(pos), square):
-            walls |= rook_attacks(square, pos.colors[us])
-    walls |= king_attacks(king_square(pos, us))
+    """Flood fill the squares that the bare king could walk to, if our pieces stood still."""
+    walls = pos.colors[us] | attacked_squares(pos, us, pos.colors[us])
     cage, before = bit(bare_king), NO_SQUARES
     while cage != before:
         row, before = cage | beside(cage), cage
@@ -121,7 +106,7 @@ def cage_of(pos: Position, bare_king: Square, us: Color) -> Bitboard:
 
 @compiled
 def scale_factor(pos: Position, us: Color) -> int:
-    """How much of its lead a side can expect to turn into a win, out of FULL_SCALE."""
+    """Return how much of its lead a side can expect to turn into a win, out of FULL_SCALE."""
     ours, theirs = non_pawn_material(pos, us), non_pawn_material(pos, opponent(us))
     pawns = popcount(pieces(pos, us, PAWN))
     if pawns == 0 and ours - theirs <= MINOR_PIECE:
@@ -139,7 +124,7 @@ def scale_factor(pos: Position, us: Color) -> int:
 
 @inline
 def non_pawn_material(pos: Position, color: Color) -> int:
-    """The side's pieces, valued in pawns."""
+    """Return the worth of the side's knights, bishops, rooks and queens, in pawns."""
     minors = popcount(pieces(pos, color, KNIGHT) | pieces(pos, color, BISHOP))
     rooks, queens = popcount(pieces(pos, color, ROOK)), popcount(pieces(pos, color, QUEEN))
     return MINOR_PIECE * minors + 5 * rooks + 9 * queens

@@ -1,4 +1,4 @@
-"""The static evaluation: a sum of weights times counts, blended from middlegame to endgame."""
+"""The classical evaluation: a sum of weights times counts, tapered from middlegame to endgame."""
 
 from core.bitboards import BLACK, WHITE
 from core.jit.functions import compiled, exported, inline
@@ -63,7 +63,7 @@ def score_in_play(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
 
 @inline
 def evaluate(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
-    """In centipawns for the side to move. `tables` is the position's `table_sum`."""
+    """Return centipawns for the side to move. `pst` is the position's `pst_sum`."""
     has_more = evaluator.has_positional_terms
     score = score_in_play(evaluator, pos, pst) if has_more else blend(pos, pst)
     return score if pos.side == WHITE else -score
@@ -71,7 +71,7 @@ def evaluate(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
 
 @exported
 def evaluate_and_record(evaluator: Evaluator, pos: Position) -> int:
-    """The score for White. Leaves in `coefficients` and `scales` how it follows from weights."""
+    """Return White's score. `coefficients` and `scales` then say how it follows from weights."""
     for weight in range(WEIGHT_COUNT):
         evaluator.coefficients[weight] = 0
     for color in range(2):

@@ -20,7 +20,7 @@ FULL_SCALE = 64
 
 
 class PawnEntry(Record):
-    """What follows from the pawns and kings alone. They move seldom, so it is kept."""
+    """An entry of the pawn hash table: what follows from pawns and kings, which move seldom."""
 
     key: Key
     score: PackedScore
@@ -80,6 +80,7 @@ def count_each(evaluator: Evaluator, color: Color, weight: int, squares: Bitboar
 
 @inline
 def phase_of(pos: Position) -> int:
+    """Return the game phase, from OPENING_PHASE with all pieces down to 0 in a pawn ending."""
     minors = popcount(pos.kinds[KNIGHT] | pos.kinds[BISHOP])
     return min(
         OPENING_PHASE, minors + 2 * popcount(pos.kinds[ROOK]) + 4 * popcount(pos.kinds[QUEEN])
@@ -88,5 +89,6 @@ def phase_of(pos: Position) -> int:
 
 @inline
 def taper(middlegame: int, endgame: int, phase: int) -> int:
+    """Tapered evaluation: blend the middlegame and endgame values by the game phase."""
     blend = divide(middlegame * phase + endgame * (OPENING_PHASE - phase), OPENING_PHASE)
     return max(-MAX_EVALUATION, min(blend, MAX_EVALUATION))

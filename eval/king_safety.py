@@ -1,4 +1,4 @@
-"""The attack on the enemy king."""
+"""King safety: the attack on the enemy king. Its pawn shelter is in `pawns`."""
 
 from core.attacks import bishop_attacks, knight_attacks, rook_attacks
 from core.bitboards import BISHOP, KING, KNIGHT, NO_SQUARES, QUEEN, ROOK, Color, opponent

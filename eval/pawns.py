@@ -31,7 +31,10 @@ from eval.regions import beside, file_through, from_edge, front_span, own_rank
 
 @inline
 def count_pawns_and_kings(evaluator: Evaluator, pos: Position) -> Bitboard:
-    """Counts what depends on pawns and kings alone, from the cache if it can. Gives the passers."""
+    """Count what depends on pawns and kings alone, and return the passed pawns.
+
+    The pawn hash table usually has both.
+    """
     key = pos.pawn_key ^ piece_key(piece_of(WHITE, KING), king_square(pos, WHITE))
     key ^= piece_key(piece_of(BLACK, KING), king_square(pos, BLACK))
     entry = evaluator.pawn_table[key & (PAWN_TABLE_SIZE - 1)]
@@ -92,7 +95,7 @@ def count_passed_pawn(evaluator: Evaluator, pos: Position, us: Color, square: Sq
 
 @inline
 def count_shelter(evaluator: Evaluator, pos: Position, us: Color) -> None:
-    """On the king's file and its two neighbours."""
+    """Count the pawn shelter and the pawn storm, on the king's file and its two neighbours."""
     king = king_square(pos, us)
     middle = min(max(file_of(king), 1), 6)
     for file in range(middle - 1, middle + 2):
@@ -116,7 +119,7 @@ def nearest_rank(us: Color, pawns: Bitboard) -> int:
 
 @inline
 def count_passed_pawns(evaluator: Evaluator, pos: Position, us: Color, passed: Bitboard) -> None:
-    """What depends on the pieces too, and so cannot be cached."""
+    """Count the terms of passed pawns that depend on pieces too, and so cannot be hashed."""
     them, occupied = opponent(us), occupied_squares(pos)
     unsafe = occupied | evaluator.attacks[them].once
     passed &= pos.colors[us]

@@ -1,4 +1,4 @@
-"""Each piece's mobility and post. On the way it notes what each side attacks."""
+"""Mobility, outposts and open files. On the way it notes what each side attacks."""
 
 from core.attacks import (
     attacked_by_pawns,
@@ -93,7 +93,7 @@ def count_kind(
 
 @inline
 def xray_attacks(pos: Position, us: Color, kind: Kind, square: Square) -> Bitboard:
-    """A bishop or rook acts through queens, and a rook through the other rook."""
+    """Return the attacks with x-rays: bishops and rooks see through queens, rooks through rooks."""
     occupied = occupied_squares(pos)
     if kind == KNIGHT:
         return knight_attacks(square)

@@ -10,7 +10,7 @@ PHASE_BY_KIND = {chess.KNIGHT: 1, chess.BISHOP: 1, chess.ROOK: 2, chess.QUEEN: 4
 
 
 def plain_score(parameters: Parameters, board: chess.Board) -> int:
-    """In centipawns, from White's side. Groups other than these two are left out."""
+    """Return centipawns from White's side, by material and piece-square tables alone."""
     middlegame = endgame = phase = 0
     for square, piece in board.piece_map().items():
         sign, kind = 1 if piece.color == chess.WHITE else -1, piece.piece_type

@@ -1,4 +1,4 @@
-"""Material and piece-square tables. A move changes few squares, so their sum is kept up to date."""
+"""Material and piece-square tables (PST). Their sum is updated incrementally, move by move."""
 
 from core.bitboards import (
     BLACK,
@@ -45,7 +45,7 @@ def count_piece(evaluator: Evaluator, piece: Piece, square: Square) -> None:
 
 @exported
 def pst_sum(evaluator: Evaluator, pos: Position) -> PackedScore:
-    """From scratch."""
+    """Add up the material and piece-square values of the whole board, from White's side."""
     evaluator.total = 0
     squares = occupied_squares(pos)
     while squares:
@@ -57,7 +57,7 @@ def pst_sum(evaluator: Evaluator, pos: Position) -> PackedScore:
 
 @exported
 def prepare_piece_values(evaluator: Evaluator) -> None:
-    """To be called whenever the weights have changed."""
+    """Fill the table that `pst_change` reads. Call it whenever the weights have changed."""
     for color in (WHITE, BLACK):
         for kind in range(PAWN, KING + 1):
             for square in range(64):
@@ -68,7 +68,7 @@ def prepare_piece_values(evaluator: Evaluator) -> None:
 
 @inline
 def pst_change(evaluator: Evaluator, pos: Position, move: Move) -> PackedScore:
-    """What a move adds to the table sum."""
+    """Return what a move adds to the `pst_sum`."""
     values, us = evaluator.piece_values, pos.side
     origin, target = origin_of(move), target_of(move)
     piece = pos.board[origin]

@@ -19,7 +19,7 @@ from core.jit.functions import inline, tabulated
 
 @inline
 def own_rank(color: Color, square: Square) -> int:
-    """Counted from the side's own first rank, which is 0."""
+    """Return the square's rank, counted from the side's own first rank, which is 0."""
     return rank_of(relative_square(color, square))
 
 
@@ -45,6 +45,6 @@ def front_span(color: Color, square: Square) -> Bitboard:
 
 @tabulated(64)
 def king_zone(king: Square) -> Bitboard:
-    """Three squares by three, moved inward if the king is at an edge."""
+    """Return the three by three squares around the king, moved inward if it is at an edge."""
     centre = 8 * min(max(rank_of(king), 1), 6) + min(max(file_of(king), 1), 6)
     return king_attacks(centre) | bit(centre)

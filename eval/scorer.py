@@ -37,7 +37,7 @@ class Scorer:
         self._accumulator = Accumulator()
 
     def score(self, board: chess.Board) -> int:
-        """In centipawns, from White's side."""
+        """Return the static evaluation in centipawns, from White's side."""
         pos = position_of(board)
         if self.network is None or is_textbook_ending(pos):
             return evaluate_and_record(self.evaluator, pos)

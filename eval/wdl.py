@@ -10,7 +10,7 @@ FULL_MATERIAL = 78
 
 
 class Wdl(NamedTuple):
-    """In thousandths, for the side to move."""
+    """The chances of the side to move, in thousandths."""
 
     wins: int
     draws: int
@@ -44,7 +44,7 @@ class WdlModel:
 
 
 def material_on(board: chess.Board) -> int:
-    """Both sides' material, in pawns."""
+    """Return both sides' material in pawns, up to that of a full board."""
     groups = board.pawns, board.knights | board.bishops, board.rooks, board.queens
     total = sum(
         value * group.bit_count() for value, group in zip((1, 3, 5, 9), groups, strict=True)

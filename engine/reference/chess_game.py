@@ -1,4 +1,4 @@
-"""Chess as a `Game`, on python-chess. White is MAX."""
+"""Chess as a `TwoPlayerGame`, on python-chess. White is MAX."""
 
 from collections.abc import Callable, Sequence
 
@@ -22,7 +22,7 @@ class ChessGame:
         if self._is_drawn_by_rule():
             return []
         moves = list(self.board.legal_moves)
-        return sorted(moves, key=self._promise, reverse=True) if self._is_ordered else moves
+        return sorted(moves, key=self._priority, reverse=True) if self._is_ordered else moves
 
     def play(self, move: chess.Move) -> None:
         self.board.push(move)
@@ -43,7 +43,7 @@ class ChessGame:
         return self._evaluate(self.board)
 
     def _is_drawn_by_rule(self) -> bool:
-        """Never at the root, where a move is wanted whatever has gone before."""
+        """The root is never drawn, as a move is wanted there whatever has gone before."""
         board = self.board
         if self.ply == 0:
             return False
@@ -53,8 +53,8 @@ class ChessGame:
             return False
         return board.is_repetition(3) or board.copy(stack=self.ply - 1).is_repetition(2)
 
-    def _promise(self, move: chess.Move) -> tuple[int, int]:
-        """The biggest victim first, by the smallest attacker; then moves toward the centre."""
+    def _priority(self, move: chess.Move) -> tuple[int, int]:
+        """Order by most valuable victim, least valuable attacker (MVV-LVA); then centralise."""
         victim = self.board.piece_type_at(move.to_square) or chess.PAWN
         gain = (victim if self.board.is_capture(move) else 0) + (move.promotion or 0)
         if gain:
@@ -63,5 +63,5 @@ class ChessGame:
 
 
 def distance_from_centre(square: chess.Square) -> int:
-    """In half squares, along the rank and then the file."""
+    """Return the Manhattan distance from the centre of the board, in half squares."""
     return abs(2 * chess.square_file(square) - 7) + abs(2 * chess.square_rank(square) - 7)

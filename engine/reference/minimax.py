@@ -14,7 +14,7 @@ class TwoPlayerGame(Protocol[Move]):
     """A game at some point in its course."""
 
     def moves(self) -> Sequence[Move]:
-        """Those that can be played now, in the order to try them. None once the game is over."""
+        """Return the moves in the order to try them. There are none once the game is over."""
 
     def play(self, move: Move) -> None: ...
 
@@ -23,7 +23,7 @@ class TwoPlayerGame(Protocol[Move]):
     def is_max_to_move(self) -> bool: ...
 
     def value(self) -> float:
-        """For MAX: the result if the game is over, and otherwise a guess."""
+        """Return the result for MAX if the game is over, and otherwise a guess at it."""
 
 
 class Verdict(NamedTuple, Generic[Move]):
@@ -40,16 +40,16 @@ def minimax(game: TwoPlayerGame[Move], depth: int, watch: Watcher | None = None)
     moves = game.moves() if depth > 0 else ()
     if not moves:
         return Verdict(game.value(), ())
-    outcomes = []
+    verdicts = []
     for move in moves:
         game.play(move)
         reply = minimax(game, depth - 1, watch)
         if watch:
             watch(reply.value, -math.inf, math.inf)
         game.undo()
-        outcomes.append(Verdict(reply.value, (move, *reply.line)))
+        verdicts.append(Verdict(reply.value, (move, *reply.line)))
     choose = max if game.is_max_to_move() else min
-    return choose(outcomes, key=lambda outcome: outcome.value)
+    return choose(verdicts, key=lambda verdict: verdict.value)
 
 
 def alpha_beta(
@@ -59,7 +59,7 @@ def alpha_beta(
     beta: float = math.inf,
     watch: Watcher | None = None,
 ) -> Verdict[Move]:
-    """Minimax's answer, without the moves that cannot change it.
+    """Return minimax's answer, without trying the moves that cannot change it.
 
     By choosing otherwise further up, MAX can be sure of `alpha` and MIN of `beta`. Once the two
     meet, one of the players will not let the game come here, and the other moves do not matter.
@@ -68,14 +68,14 @@ def alpha_beta(
     moves = game.moves() if depth > 0 else ()
     if not moves:
         return Verdict(game.value(), ())
-    is_max, outcomes = game.is_max_to_move(), []
+    is_max, verdicts = game.is_max_to_move(), []
     for move in moves:
         game.play(move)
         reply = alpha_beta(game, depth - 1, alpha, beta, watch)
         if watch:
             watch(reply.value, alpha, beta)
         game.undo()
-        outcomes.append(Verdict(reply.value, (move, *reply.line)))
+        verdicts.append(Verdict(reply.value, (move, *reply.line)))
         if is_max:
             alpha = max(alpha, reply.value)
         else:
@@ -83,4 +83,4 @@ def alpha_beta(
         if alpha >= beta:
             break
     choose = max if is_max else min
-    return choose(outcomes, key=lambda outcome: outcome.value)
+    return choose(verdicts, key=lambda verdict: verdict.value)

@@ -50,7 +50,7 @@ class HurriedGame(ChessGame):
 def stand_in(
     root: Root, parameters: Parameters, limits: Limits, budget: Budget, signals: Signals
 ) -> Report | None:
-    """Wait for the compiled code as long as the move may take. None if it came in time."""
+    """Find a move while waiting for the compiled code. Return None if that came in time."""
     wait = budget.soft if budget.can_save_time else 0.8 * budget.hard  # the machine is busy
 
     def must_stop() -> bool:

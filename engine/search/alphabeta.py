@@ -1,56 +1,43 @@
-"""The main search: alpha-beta in negamax form, where each side's score is minus the other's."""
+"""The main search: fail-soft alpha-beta in negamax form, and the techniques that call it again.
+
+docs/how-taipan-searches.md is a guided reading. Without `worker.is_selective`, nothing is pruned,
+reduced or extended, and the result is that of minimax.
+"""
 
 from core.exchange import see_at_least
 from core.jit.functions import compiled, exported, inline
+from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move, add_move, from_to, has_move
+from core.position import has_non_pawn_material, in_check
+from engine.search.correction import update_correction_history
 from engine.search.history import (
     update_history_by_eval_gain,
     update_history_on_cutoff,
     update_history_on_fail_low,
 )
+from engine.search.move_pruning import can_prune_move
 from engine.search.node import extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play, play_null_move
-from engine.search.pruning import (
-    PROBCUT_REDUCTION,
-    can_try_null_move,
-    is_far_above_beta,
-    is_far_below_beta,
-    is_not_worth_trying,
-    may_cut_by_capture,
-    may_prune_moves,
-    may_prune_node,
-    needs_verifying,
-    null_move_reduction,
-    plies_without_passing,
-)
 from engine.search.quiescence import quiesce
-from engine.search.reductions import (
-    depth_in_hindsight,
-    lacks_guidance,
-    late_move_reduction,
-    may_be_singular,
-    second_thoughts,
-    singular_bar,
-    singular_extension,
+from engine.search.reductions import ONE_PLY, depth_in_hindsight, late_move_reduction
+from engine.search.scores import (
+    DRAW,
+    INFINITE,
+    LOWER_BOUND,
+    NO_SCORE,
+    Score,
+    bound_of,
+    is_decisive,
+    is_mating,
 )
-from engine.search.scores import DRAW, INFINITE, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mating
-from engine.search.static_eval import (
-    is_improving,
-    set_static_eval,
-    tt_adjusted_eval,
-    update_correction_history,
-)
-from engine.search.terminal import (
-    is_bare_king_mate_cutoff,
-    is_tt_cutoff,
-    leaf_score,
-    score_by_rule,
-    score_without_moves,
-)
+from engine.search.static_eval import is_improving, set_static_eval, tt_adjusted_eval
+from engine.search.terminal import leaf_score, score_without_moves, terminal_score
 from engine.search.transposition import (
     TT_PV,
     Entry,
+    entry_bound,
+    entry_depth,
     entry_move,
     entry_score,
     entry_tt_pv,
@@ -58,7 +45,13 @@ from engine.search.transposition import (
     probe,
     store,
 )
+from engine.search.tt_cutoffs import is_bare_king_mate_cutoff, is_tt_cutoff
 from engine.search.worker import Worker, should_stop
+from eval.endings import can_mate_bare_king
+
+RAZORING_DEPTH = 4  # and below
+NULL_MOVE_DEPTH, IIR_DEPTH = 3, 4  # and above
+PROBCUT_REDUCTION = 4
 
 
 @exported
@@ -73,60 +66,79 @@ def search_root(worker: Worker, depth: int, alpha: Score, beta: Score) -> Score:
 def search(
     worker: Worker, ply: int, depth: int, alpha: Score, beta: Score, is_cut_node: bool
 ) -> Score:
-    """The score of the node at `ply`, looking `depth` plies ahead.
+    """Return the score of the node at `ply`, looking `depth` plies ahead.
 
-    A score between alpha and beta is exact, and the node's `pv` leads to the position that has
-    it. Otherwise it is a bound: the true score is at least as far outside the window.
+    A score between alpha and beta is exact, and the node's `pv` leads to the position that has it.
+    A fail high, at beta or above, is a lower bound; a fail low, at alpha or below, an upper bound.
+    A node with a null window only asks which of the two it is. It is a cut node if it is expected
+    to fail high.
     """
-    node, is_root = worker.stack[ply], ply == 0
+    node, tunables, is_root = worker.stack[ply], worker.tunables, ply == 0
     reduced_by, node.reduction = node.reduction, 0
-    is_pv = is_root or beta - alpha > 1  # other nodes only ask: is the score below beta or not?
+    is_pv = is_root or beta - alpha > 1
 
-    # 1. The horizon, and nodes that the rules decide.
+    # 1. Quiescence search: at the horizon, an evaluation is trusted only once captures are over.
     if depth <= 0 and worker.has_quiescence:
         return quiesce(worker, ply, alpha, beta, node.last_move == NO_MOVE)
     if should_stop(worker):
         return DRAW
-    score = NO_SCORE if is_root else score_by_rule(worker, ply, alpha, beta)
+
+    # 2. Draws by rule and mate distance pruning: no move could change these scores.
+    score = NO_SCORE if is_root else terminal_score(worker, ply, alpha, beta)
     if score != NO_SCORE:
         return score
     if depth <= 0:
         return leaf_score(worker, ply)
 
-    # 2. The position may have been searched before. An entry has no line, so a PV goes on.
-    entry = probe(worker.tt, node.pos.key)
-    if (
-        not is_pv
-        and node.excluded_move == NO_MOVE
-        and is_tt_cutoff(worker, ply, entry, depth, beta)
-    ):
+    # 3. Transposition table (TT) cutoff: a search as deep as this one has answered already.
+    # An entry holds no line, so a PV node searches on; a singular search asks another question.
+    entry, is_singular_search = probe(worker.tt, node.pos.key), node.excluded_move != NO_MOVE
+    if not is_pv and not is_singular_search and is_tt_cutoff(worker, ply, entry, depth, beta):
         return entry_score(entry, ply)
     if is_bare_king_mate_cutoff(worker, ply, entry, depth, beta, is_pv):
         return entry_score(entry, ply)
-    size_up(worker, ply, entry, is_pv)
+
+    # 4. Static evaluation: the guess that pruning and reductions go by.
+    set_static_eval(worker, ply, entry)
+    node.is_improving = is_improving(worker, ply)
+    worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoff_count = NO_MOVE, 0
+    if not is_singular_search:  # which visits the node a second time
+        node.tt_pv = is_pv or entry_tt_pv(entry)
+        update_history_by_eval_gain(worker, ply)
     if reduced_by:
         depth = depth_in_hindsight(worker, ply, depth, reduced_by)
 
-    # 3. A position may be so good or so bad that its moves need no search.
-    if not is_pv and may_prune_node(worker, node, beta):
-        score = score_at_a_glance(worker, ply, depth, beta, entry, is_cut_node)
+    # 5. Whole-node pruning: far enough from beta, the answer is clear without trying the moves.
+    if worker.is_selective and not is_pv and not is_singular_search:
+        score = prune_node(worker, ply, depth, beta, entry, is_cut_node)
         if score != NO_SCORE:
             return score
-    if not is_root and (is_pv or is_cut_node) and lacks_guidance(worker, entry, depth):
+
+    # 6. Internal iterative reduction (IIR): without a TT move the ordering is poor and the search
+    # dear. A shallower one finds a TT move, should a later iteration come back.
+    tt_move = first_root_move(worker) if is_root else entry_move(entry)
+    may_reduce = worker.is_selective and not is_root and (is_pv or is_cut_node)
+    if may_reduce and depth >= IIR_DEPTH and tt_move == NO_MOVE:
         depth -= 1
 
-    # 4. Is the hash move the only good one? Or does even another reach beta?
-    tt_move, extension = first_root_move(worker) if is_root else entry_move(entry), 0
-    if may_be_singular(worker, ply, entry, depth):
-        bar = singular_bar(worker, entry_score(entry, ply), depth)
+    # 7. Singular extension: if a shallow search without the TT move falls well short of its
+    # score, all hangs on that one move, so it is searched deeper.
+    extension = 0
+    if is_singular_candidate(worker, ply, entry, depth):
+        tt_score = entry_score(entry, ply)
+        singular_beta = tt_score - tunables.singular_margin * depth // 16
         node.excluded_move = tt_move
-        score = search(worker, ply, (depth - 1) // 2, bar - 1, bar, is_cut_node)
+        score = search(worker, ply, (depth - 1) // 2, singular_beta - 1, singular_beta, is_cut_node)
         node.excluded_move = NO_MOVE
-        if score >= bar >= beta:
-            return bar
-        extension = singular_extension(worker, bar - score, is_pv, entry_score(entry, ply) >= beta)
+        if score < singular_beta:  # by a wide margin, a double extension
+            is_double = not is_pv and singular_beta - score > tunables.double_extension_margin
+            extension = 2 if is_double else 1
+        elif singular_beta >= beta:  # Multi-cut: two moves reach beta, and hardly both will fail.
+            return singular_beta
+        elif tt_score >= beta:  # Negative extension: if the TT move fails, another is close.
+            extension = -1
 
-    # 5. Try the moves, the most promising first.
+    # 8. Move ordering: the sooner the best move is tried, the more is cut off.
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
     node.searched_moves.count = 0
     start_picking(node, tt_move, True)
@@ -137,32 +149,38 @@ def search(
         if move == node.excluded_move or (is_root and not has_move(worker.root.moves, move)):
             continue
         move_number += 1
-        to_beat, nodes_before = max(alpha, best_score), worker.nodes
+        to_beat, nodes_before = max(alpha, best_score), worker.nodes  # `alpha` is left as it came
+
+        # 9. Move pruning: near the horizon, a move that looks bad has no time to prove good.
         if is_root:
             worker.root.move, worker.root.move_number = move, move_number
-        elif may_prune_moves(worker, node, best_score) and is_not_worth_trying(
-            worker, node, move, depth, move_number, to_beat
-        ):
+        elif can_prune_move(worker, node, move, depth, move_number, best_score, to_beat):
             continue
         play(worker, ply, move)
-        remaining = depth - 1 + (extension if move == tt_move else 0)
+        new_depth = depth - 1 + (extension if move == tt_move else 0)
 
-        # 6. Principal variation search. A later move is expected to be worse, which a null
-        # window and a lower depth show cheaply. Only a surprise is searched again in full.
-        score = INFINITE
+        # 10. Late move reductions (LMR): a late move is seldom the best, so it gets a shallower
+        # search first. If it beats the best all the same, it is searched again: one ply deeper
+        # than usual after a wide margin, and one shallower after a narrow one.
+        score = INFINITE  # so that a move that is not reduced goes on to step 11
         reduction = late_move_reduction(worker, ply, depth, move_number, is_pv, is_cut_node)
         if reduction > 0:
-            score = score_when_reduced(worker, ply, remaining, reduction, to_beat)
+            worker.stack[ply + 1].reduction = reduction
+            score = -search(worker, ply + 1, new_depth - reduction, -to_beat - 1, -to_beat, True)
             if score > to_beat and not is_root:
-                remaining += second_thoughts(worker, score - best_score, depth)
+                new_depth += score - best_score > tunables.lmr_deeper_margin + 2 * depth
+                new_depth -= score - best_score < tunables.lmr_shallower_margin
+
+        # 11. Principal variation search (PVS): a null window shows cheaply that a move is no
+        # better than the best. Only one that is better needs the full window, for its exact score.
         if score > to_beat and (move_number > 1 or not is_pv):
-            score = -search(worker, ply + 1, remaining, -to_beat - 1, -to_beat, not is_cut_node)
+            score = -search(worker, ply + 1, new_depth, -to_beat - 1, -to_beat, not is_cut_node)
         if score > to_beat and is_pv:
-            score = -search(worker, ply + 1, remaining, -beta, -to_beat, False)
+            score = -search(worker, ply + 1, new_depth, -beta, -to_beat, False)
         if worker.has_stopped:
             return DRAW
 
-        # 7. Keep the best. At beta the opponent has a better choice earlier: the rest is moot.
+        # 12. Beta cutoff: at beta the opponent has a better choice earlier, so the rest is moot.
         best_score = max(best_score, score)
         if is_root:
             worker.root.nodes_by_move[from_to(move)] += worker.nodes - nodes_before
@@ -176,10 +194,13 @@ def search(
                 break
         add_move(node.searched_moves, move)
 
-    # 8. Mate or stalemate; or else remember the result, unless moves were left out of it.
+    # 13. Checkmate and stalemate. A singular search that has no other move just fails low.
     if move_number == 0:
-        return score_without_moves(node, ply) if node.excluded_move == NO_MOVE else alpha
-    if not is_root and node.excluded_move == NO_MOVE:
+        return alpha if is_singular_search else score_without_moves(node, ply)
+
+    # 14. Correction history and the TT learn the result. The root and a singular search may have
+    # left moves out, so theirs is not the position's.
+    if not is_root and not is_singular_search:
         bound = bound_of(best_score, alpha, beta)
         update_correction_history(worker, node, best_move, best_score, bound, depth)
         if best_move == NO_MOVE and is_cut_node:
@@ -190,83 +211,109 @@ def search(
 
 
 @inline
-def size_up(worker: Worker, ply: int, entry: Entry, is_pv: bool) -> None:
-    """Note what the rules for pruning and reducing go by."""
-    node = worker.stack[ply]
-    set_static_eval(worker, ply, entry)
-    node.is_improving = is_improving(worker, ply)
-    worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoff_count = NO_MOVE, 0
-    if (
-        node.excluded_move == NO_MOVE
-    ):  # otherwise this is a side search, of a node that is under way
-        node.tt_pv = is_pv or entry_tt_pv(entry)
-        update_history_by_eval_gain(worker, ply)
+def is_singular_candidate(worker: Worker, ply: int, entry: Entry, depth: int) -> bool:
+    """A singular search is worth its cost if the TT move was good at nearly this depth.
+
+    The limit on the ply keeps a run of extensions from going on without end.
+    """
+    if not worker.is_selective or depth < worker.tunables.singular_depth:
+        return False
+    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 3
+    is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
+    is_first_visit = worker.stack[ply].excluded_move == NO_MOVE
+    return is_trusted and is_usable and is_first_visit and 0 < ply < 2 * worker.root.depth
 
 
 @inline
-def score_when_reduced(worker: Worker, ply: int, depth: int, reduction: int, alpha: Score) -> Score:
-    """Of the move just played. Its node is told, as it may take some of the reduction back."""
-    worker.stack[ply + 1].reduction = reduction
-    return -search(worker, ply + 1, depth - reduction, -alpha - 1, -alpha, True)
-
-
-@inline
-def score_at_a_glance(
+def prune_node(
     worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, is_cut_node: bool
 ) -> Score:
-    """A bound that is clear without trying the node's moves, or NO_SCORE."""
-    node = worker.stack[ply]
+    """Return a bound that is clear without the move loop, or NO_SCORE. The cheapest test is first.
+
+    All go by the static evaluation, which means nothing in check, or when compared with a mate.
+    """
+    node, tunables = worker.stack[ply], worker.tunables
+    if in_check(node.pos) or is_decisive(beta):
+        return NO_SCORE
     lead = tt_adjusted_eval(node, entry, ply) - beta
-    if is_far_above_beta(worker, node, depth, lead):
+
+    # Reverse futility pruning: a shallow search will hardly take away so large a lead.
+    # But a bare king takes away all of it, if it traps one of two minor pieces.
+    margin = tunables.reverse_futility_margin * (depth - node.is_improving)
+    is_far_ahead = depth <= tunables.reverse_futility_depth and lead >= margin
+    if is_far_ahead and not can_mate_bare_king(node.pos):
         return beta + lead // 2
-    if is_far_below_beta(worker, depth, lead):
+
+    # Razoring: only a capture or a check could make up for so much, and quiescence tries those.
+    if depth <= RAZORING_DEPTH and lead < -tunables.razoring_margin * depth:
         score = quiesce(worker, ply, beta - 1, beta, True)
         if score < beta:
             return score
 
-    if can_try_null_move(worker, ply, depth, lead):
-        score = score_after_passing(worker, ply, depth, beta, lead, is_cut_node)
-        if score >= beta:
-            return score
-    bar = beta + worker.tunables.probcut_margin
-    if may_cut_by_capture(entry, ply, depth, bar):
-        return score_of_winning_capture(worker, ply, depth, bar, entry, is_cut_node)
-    return NO_SCORE
+    score = null_move_pruning(worker, ply, depth, beta, lead, is_cut_node)
+    return score if score != NO_SCORE else probcut(worker, ply, depth, beta, entry, is_cut_node)
 
 
 @inline
-def score_after_passing(
+def null_move_pruning(
     worker: Worker, ply: int, depth: int, beta: Score, lead: Score, is_cut_node: bool
 ) -> Score:
-    """If the score holds even when we pass, some real move will surely hold it too."""
+    """Null-move pruning: if the score holds even when we pass, a real move will hold it too.
+
+    That is false in zugzwang, so the side to move must have a piece besides its pawns. `lead` is
+    how far the evaluation is above beta. The result is a lower bound, or NO_SCORE.
+    """
+    node, tunables = worker.stack[ply], worker.tunables
+    may_pass = node.last_move != NO_MOVE and ply >= worker.null_move_min_ply
+    if depth < NULL_MOVE_DEPTH or lead < 0 or not may_pass:
+        return NO_SCORE
+    if not has_non_pawn_material(node.pos, node.pos.side):
+        return NO_SCORE
+
+    reduction = tunables.null_move_reduction + depth * tunables.null_move_reduction_by_depth
+    reduced = depth - reduction // ONE_PLY - min(divide(lead, tunables.null_move_lead_per_ply), 3)
     play_null_move(worker, ply)
-    reduced = depth - null_move_reduction(worker, depth, lead)
     score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not is_cut_node)
-    if score >= beta and needs_verifying(worker, depth):
-        worker.null_move_min_ply = ply + plies_without_passing(reduced)
+
+    # Verification search: far from the horizon, a missed zugzwang would cost too much. So real
+    # moves must hold the score too, with no null move in the first three quarters of the depth.
+    is_verifying = worker.null_move_min_ply > 0
+    if score >= beta and depth >= tunables.null_move_verification_depth and not is_verifying:
+        worker.null_move_min_ply = ply + 1 + max(reduced, 0) * 3 // 4
         score = min(score, search(worker, ply, reduced, beta - 1, beta, False))
         worker.null_move_min_ply = 0
+    if score < beta:
+        return NO_SCORE
     return beta if is_mating(score) else score  # a pass proves no mate
 
 
 @compiled
-def score_of_winning_capture(
-    worker: Worker, ply: int, depth: int, bar: Score, entry: Entry, is_cut_node: bool
+def probcut(
+    worker: Worker, ply: int, depth: int, beta: Score, entry: Entry, is_cut_node: bool
 ) -> Score:
-    """A capture that is well above beta in a shallow search would be above it in a deep one."""
+    """ProbCut: a capture that is well above beta in a shallow search would be above it in full.
+
+    The result is a lower bound, or NO_SCORE.
+    """
     node, reduced = worker.stack[ply], depth - PROBCUT_REDUCTION
+    probcut_beta = beta + worker.tunables.probcut_margin
+    has_failed_before = entry_depth(entry) >= reduced and entry_score(entry, ply) < probcut_beta
+    if reduced <= 0 or has_failed_before:
+        return NO_SCORE
     start_picking(node, entry_move(entry), False)
     while True:
         move = next_move(worker, node)
         if move == NO_MOVE or worker.has_stopped:
             return NO_SCORE
-        if not see_at_least(node.pos, move, bar - node.static_eval):
+        if not see_at_least(node.pos, move, probcut_beta - node.static_eval):
             continue
         play(worker, ply, move)
-        score = -quiesce(worker, ply + 1, -bar, 1 - bar, False)
-        if score >= bar:
-            score = -search(worker, ply + 1, reduced, -bar, 1 - bar, not is_cut_node)
-        if score >= bar and not worker.has_stopped:
+        score = -quiesce(worker, ply + 1, -probcut_beta, 1 - probcut_beta, False)  # a cheap sieve
+        if score >= probcut_beta:
+            score = -search(
+                worker, ply + 1, reduced, -probcut_beta, 1 - probcut_beta, not is_cut_node
+            )
+        if score >= probcut_beta and not worker.has_stopped:
             entry = new_entry(move, score, node.raw_eval, reduced + 1, LOWER_BOUND, ply)
             store(worker.tt, node.pos.key, entry)
             return score
@@ -274,7 +321,7 @@ def score_of_winning_capture(
 
 @inline
 def first_root_move(worker: Worker) -> Move:
-    """The best of the last iteration, or what the search for an earlier move expected."""
+    """Return the last iteration's best move, or the one that an earlier search expected here."""
     if worker.root.first_move != NO_MOVE:
         return worker.root.first_move
     return entry_move(probe(worker.tt, worker.stack[0].pos.key))

@@ -1,4 +1,10 @@
-"""The history heuristic: a move that refuted one position is likely to refute its like."""
+"""The history heuristic: a move that caused a beta cutoff is likely to cause another.
+
+Butterfly history scores a quiet move by its from and to squares, and by the threats on them.
+Continuation history scores it as the sequel to the move one ply before, which is also known as
+countermove history, and to that of two plies before, or follow-up history. Capture history scores
+a noisy move by its piece, its target and its victim.
+"""
 
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide
@@ -10,12 +16,12 @@ from engine.search.threat_info import threat_index
 from engine.search.worker import Worker
 
 HISTORY_LIMIT = 16_384
-LARGEST_GAIN = 100  # in centipawns, that is learnt from
+LARGEST_EVAL_GAIN = 100  # in centipawns; a larger one teaches no more
 
 
 @inline
 def quiet_history(worker: Worker, node: Node, move: Move) -> int:
-    """How the move has done anywhere, as an answer to the last move, and after our own last."""
+    """Return the sum of a quiet move's butterfly history and its two continuation histories."""
     history, piece_to = worker.history, piece_to_of(node.pos, move)
     return (
         history.butterfly[node.pos.side][from_to(move)][threat_index(node, move)]
@@ -31,12 +37,13 @@ def capture_history(worker: Worker, pos: Position, move: Move) -> int:
 
 @inline
 def with_gravity(value: int, bonus: int) -> int:
-    """The nearer a value is to the limit, the less it grows; so old lessons fade."""
+    """History gravity: add a bonus that counts less near the limit, so that old lessons fade."""
     return value + bonus - divide(value * abs(bonus), HISTORY_LIMIT)
 
 
 @inline
 def update_histories(worker: Worker, node: Node, move: Move, bonus: int) -> None:
+    """Give a bonus, or if negative a malus, in each history that applies to the move."""
     history, piece_to = worker.history, piece_to_of(node.pos, move)
     if is_noisy(node.pos, move):
         by_victim, victim = history.capture[piece_to], captured_kind(node.pos, move)
@@ -51,15 +58,16 @@ def update_histories(worker: Worker, node: Node, move: Move, bonus: int) -> None
 
 @inline
 def update_butterfly_history(worker: Worker, node: Node, move: Move, bonus: int) -> None:
-    by_danger, danger = (
+    by_threats, index = (
         worker.history.butterfly[node.pos.side][from_to(move)],
         threat_index(node, move),
     )
-    by_danger[danger] = with_gravity(by_danger[danger], bonus)
+    by_threats[index] = with_gravity(by_threats[index], bonus)
 
 
 @inline
 def history_bonus(worker: Worker, depth: int) -> int:
+    """A deeper search is surer of its result, and so teaches more."""
     return min(depth * worker.tunables.history_bonus_by_depth, worker.tunables.history_bonus_limit)
 
 
@@ -71,21 +79,20 @@ def follows_quiet_move(worker: Worker, ply: int) -> bool:
 
 @inline
 def update_history_by_eval_gain(worker: Worker, ply: int) -> None:
-    """A quiet move that raises the evaluation is worth trying early."""
+    """Reward the last move if it was quiet and raised the evaluation, or else penalise it."""
     if follows_quiet_move(worker, ply):
         parent, node = worker.stack[ply - 1], worker.stack[ply]
         if parent.static_eval != NO_SCORE and node.static_eval != NO_SCORE:
-            gain = worker.tunables.history_eval_gain_offset - node.static_eval - parent.static_eval
-            bonus = (
-                max(-LARGEST_GAIN, min(gain, LARGEST_GAIN))
-                * worker.tunables.history_bonus_by_eval_gain
-            )
+            tunables = worker.tunables
+            gain = tunables.history_eval_gain_offset - node.static_eval - parent.static_eval
+            gain = max(-LARGEST_EVAL_GAIN, min(gain, LARGEST_EVAL_GAIN))
+            bonus = gain * tunables.history_bonus_by_eval_gain
             update_butterfly_history(worker, parent, node.last_move, bonus)
 
 
 @compiled
 def update_history_on_fail_low(worker: Worker, ply: int, depth: int) -> None:
-    """No move has reached alpha, so the move that led here is a good one."""
+    """Reward the move that led to a cut node which failed low: it had no refutation after all."""
     if follows_quiet_move(worker, ply):
         bonus = history_bonus(worker, depth) * worker.tunables.history_fail_low_percent // 100
         update_histories(worker, worker.stack[ply - 1], worker.stack[ply].last_move, bonus)
@@ -93,9 +100,10 @@ def update_history_on_fail_low(worker: Worker, ply: int, depth: int) -> None:
 
 @compiled
 def update_history_on_cutoff(worker: Worker, node: Node, best_move: Move, depth: int) -> None:
-    """Reward the move that refuted the node, and blame those that were tried before it.
+    """Reward the move that failed high, and penalise those that were searched before it.
 
-    A quiet move is not blamed for being worse than a capture.
+    A quiet move is not penalised for being worse than a capture. A quiet best move becomes the
+    killer move.
     """
     bonus, is_quiet = history_bonus(worker, depth), not is_noisy(node.pos, best_move)
     node.cutoff_count += 1

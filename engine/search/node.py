@@ -63,6 +63,7 @@ def piece_to_of(pos: Position, move: Move) -> PieceTo:
 
 @inline
 def extend_pv(node: Node, move: Move, child: Node) -> None:
+    """Set the node's principal variation to the move and the child's (a triangular PV table)."""
     node.pv[0] = move
     for index in range(child.pv_length):
         node.pv[index + 1] = child.pv[index]

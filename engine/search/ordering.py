@@ -1,7 +1,8 @@
 """Move ordering. Alpha-beta prunes most when the best move comes first.
 
-Moves are handed out in stages, and a stage's moves are generated only when it is reached.
-Most nodes are refuted before that is needed for the quiet moves.
+Staged move generation: the TT move, the good captures and promotions, the killer move, the quiet
+moves by history, and last the bad captures, which lose material by SEE. A stage's moves are
+generated only when it is reached, and most cut nodes fail high before the quiet moves.
 """
 
 from core.bitboards import QUEEN, contains
@@ -14,7 +15,7 @@ from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind, tar
 from core.position import Position, captured_kind, is_noisy
 from engine.search.history import capture_history, quiet_history
 from engine.search.node import MovePicker, Node
-from engine.search.threat_info import likely_gives_check, set_check_info, set_threats
+from engine.search.threat_info import likely_gives_check, set_check_info, set_threat_info
 from engine.search.worker import Worker
 
 TT_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIETS, QUIETS, BAD_CAPTURES = range(7)
@@ -25,10 +26,10 @@ INDEX_BITS = 9  # enough for any place in a move list
 
 @inline
 def start_picking(node: Node, tt_move: Move, wants_all: bool) -> None:
-    """Unless it `wants_all`, the node gets only the noisy moves that lose no material."""
+    """Set the picker to its first stage. Without `wants_all`, it gives only good noisy moves."""
     picker = node.picker
     if wants_all:
-        set_threats(node)
+        set_threat_info(node)
     picker.stage = TT_MOVE
     picker.tt_move = tt_move if wants_all or is_noisy(node.pos, tt_move) else NO_MOVE
     picker.wants_quiets = picker.wants_bad_captures = wants_all
@@ -37,7 +38,7 @@ def start_picking(node: Node, tt_move: Move, wants_all: bool) -> None:
 
 @inline
 def next_move(worker: Worker, node: Node) -> Move:
-    """The most promising legal move that has not been handed out yet, or NO_MOVE."""
+    """Return the most promising legal move that has not been handed out yet, or NO_MOVE."""
     pos, picker = node.pos, node.picker
 
     if picker.stage == TT_MOVE:
@@ -106,7 +107,7 @@ def list_quiet_moves(worker: Worker, node: Node) -> None:
 
 @compiled
 def list_safe_checks(node: Node) -> None:
-    """They take the place of the captures that lose material."""
+    """List the quiet checks that lose no material, in the place of the bad captures."""
     picker = node.picker
     picker.list.count, picker.bad_captures.count, picker.wants_bad_captures = 0, 0, True
     add_quiet_moves(node.pos, picker.list)
@@ -119,14 +120,14 @@ def list_safe_checks(node: Node) -> None:
 
 @inline
 def quiet_priority(worker: Worker, node: Node, move: Move) -> int:
-    """Checks come early; less so those that can be taken."""
+    """Order a quiet move by history. A check has a bonus, which is halved if it can be taken."""
     bonus = worker.tunables.check_ordering_bonus * likely_gives_check(node, move)
     return quiet_history(worker, node, move) + (bonus >> contains(node.threats, target_of(move)))
 
 
 @inline
 def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
-    """The most valuable victim first, and among equals what has worked before."""
+    """Order a noisy move by most valuable victim (MVV), and among equals by capture history."""
     gain = see_value(captured_kind(pos, move))
     if is_promotion(move):
         gain += see_value(promoted_kind(move))
@@ -141,6 +142,7 @@ def is_good_noisy(pos: Position, move: Move) -> bool:
 
 @inline
 def is_usable_killer(node: Node) -> bool:
+    """The killer move comes from another position, so it may be illegal or a capture here."""
     if node.killer == NO_MOVE or node.killer == node.picker.tt_move:
         return False
     return not is_noisy(node.pos, node.killer) and is_legal(node.pos, node.killer)
@@ -155,13 +157,13 @@ def open_list(picker: MovePicker) -> None:
 
 @inline
 def set_priority(picker: MovePicker, index: int, priority: int) -> None:
-    """The move's place goes into the low bits, so the highest priority tells where it is."""
+    """Pack the move's index into the low bits, so that the highest priority tells where it is."""
     picker.priorities[index] = priority << INDEX_BITS | index
 
 
 @inline
 def take_best(picker: MovePicker) -> Move:
-    """The list is not sorted, as most of its order is never needed."""
+    """Hand out the best move left. The list is not sorted, as most of its order is never needed."""
     best = largest_in_lanes(picker.priorities, 0)
     for start in range(LANES, picker.list.count, LANES):
         best = max(best, largest_in_lanes(picker.priorities, start))

@@ -31,6 +31,7 @@ def play_null_move(worker: Worker, ply: int) -> None:
 
 @inline
 def enter_node(worker: Worker, ply: int, move: Move, piece_to: PieceTo) -> None:
+    """Do the bookkeeping for a node whose position has just been made."""
     node = worker.stack[ply]
     node.last_move, node.last_piece_to = move, piece_to
     node.previous_piece_to = worker.stack[ply - 1].last_piece_to

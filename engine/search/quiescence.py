@@ -1,39 +1,35 @@
-"""Quiescence search: at the horizon, play out the captures before trusting a static score."""
+"""Quiescence search: at the horizon, play out the captures before trusting the evaluation."""
 
-from core.jit.functions import compiled
-from core.moves import NO_MOVE
-from core.position import in_check
-from engine.search.node import extend_pv
+from core.exchange import see_at_least
+from core.jit.functions import compiled, inline
+from core.moves import NO_MOVE, Move
+from core.position import in_check, is_noisy
+from engine.search.node import Node, extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play
-from engine.search.pruning import is_futile_capture
 from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
 from engine.search.static_eval import set_static_eval, tt_adjusted_eval
-from engine.search.terminal import is_bare_king_mate_cutoff, is_tt_cutoff, score_by_rule
-from engine.search.transposition import (
-    NO_ENTRY,
-    entry_move,
-    entry_score,
-    new_entry,
-    probe,
-    store,
-)
+from engine.search.terminal import terminal_score
+from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store
+from engine.search.tt_cutoffs import is_bare_king_mate_cutoff, is_tt_cutoff
 from engine.search.worker import Worker, should_stop
 
 
 @compiled
 def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: bool) -> Score:
-    """Like `search`, but over the captures only, or over all answers to a check.
+    """Search as `search` does, but only captures and promotions, or in check the evasions.
 
-    Where a whole search hangs on this one, it `tries_checks` too, or it would miss mates in one.
+    With `tries_checks`, the first ply has the safe quiet checks too. That is for a null move and
+    for razoring, where a whole search hangs on this one and must not miss a mate in one.
     """
     node, is_pv = worker.stack[ply], beta - alpha > 1
     if should_stop(worker):
         return DRAW
-    score = score_by_rule(worker, ply, alpha, beta)
+    score = terminal_score(worker, ply, alpha, beta)
     if score != NO_SCORE:
         return score
 
+    # TT cutoff, as in the main search.
     entry = probe(worker.tt, node.pos.key)
     least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
     if not is_pv and is_tt_cutoff(worker, ply, entry, least_depth, beta):
@@ -41,7 +37,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
     if is_bare_king_mate_cutoff(worker, ply, entry, 0, beta, is_pv):
         return entry_score(entry, ply)
 
-    # Standing pat: nobody has to capture, so the static score is there to be had.
+    # Stand pat: nobody has to capture, so out of check the evaluation is a lower bound.
     set_static_eval(worker, ply, entry)
     best_score = mated_at(ply) if in_check(node.pos) else node.static_eval
     if worker.is_selective and not is_pv and not in_check(node.pos):
@@ -52,6 +48,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
             store(worker.tt, node.pos.key, entry)
         return best_score
 
+    # SEE pruning: out of check, the picker holds back the captures that lose material.
     best_move = NO_MOVE
     start_picking(node, entry_move(entry), in_check(node.pos))
     node.picker.wants_checks = tries_checks and not in_check(node.pos)
@@ -74,9 +71,17 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
                 if score >= beta:
                     break
         if worker.is_selective and not is_mated(best_score):
-            node.picker.wants_quiets = False  # one way out of a check is enough
+            node.picker.wants_quiets = False  # one evasion shows that it is no mate
 
     bound = bound_of(best_score, alpha, beta)
     entry = new_entry(best_move, best_score, node.raw_eval, 0, bound, ply)
     store(worker.tt, node.pos.key, entry)
     return best_score
+
+
+@inline
+def is_futile_capture(worker: Worker, node: Node, move: Move, alpha: Score) -> bool:
+    """Futility pruning in quiescence: an even trade is no help to a side well below alpha."""
+    is_behind = node.static_eval + worker.tunables.quiescence_futility_margin <= alpha
+    may_skip = worker.is_selective and not in_check(node.pos) and is_noisy(node.pos, move)
+    return is_behind and may_skip and not see_at_least(node.pos, move, 1)

@@ -39,19 +39,20 @@ def is_mated(score: Score) -> bool:
 
 @inline
 def is_decisive(score: Score) -> bool:
+    """Tell whether the score is a mate, for either side."""
     return abs(score) >= SLOWEST_MATE
 
 
 @inline
 def bound_of(score: Score, alpha: Score, beta: Score) -> int:
-    """What a search with this window has proved by returning this score."""
+    """Return what a search with this window has proved by returning this score."""
     if score >= beta:
         return LOWER_BOUND
     return EXACT if score > alpha else UPPER_BOUND
 
 
 def moves_to_mate(score: Score) -> int | None:
-    """Negative when the side to move is the one that is mated."""
+    """Return the full moves to mate, negative for the side that is mated, or None if no mate."""
     if not is_decisive(score):
         return None
     return (MATE - score + 1) // 2 if score > 0 else -((MATE + score) // 2)

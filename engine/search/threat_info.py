@@ -1,41 +1,22 @@
-"""What a node's moves have to reckon with: the squares under attack, and where checks come from."""
+"""Threats and check info: what is worked out once for a node, to order and prune its moves by."""
 
-from core.attacks import (
-    attacked_by_pawns,
-    bishop_attacks,
-    king_attacks,
-    knight_attacks,
-    pawn_attacks,
-    rook_attacks,
-)
-from core.bitboards import (
-    BISHOP,
-    KNIGHT,
-    PAWN,
-    QUEEN,
-    ROOK,
-    contains,
-    kind_of,
-    opponent,
-    without_lowest,
-)
+from core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
+from core.bitboards import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, contains, kind_of, opponent
 from core.jit.functions import compiled, inline
-from core.jit.intrinsics import lowest_bit
 from core.moves import Move, origin_of, target_of
 from core.position import (
-    diagonal_sliders,
+    attacked_squares,
     king_square,
     moved_piece,
     occupied_squares,
-    pieces,
     slider_blockers,
-    straight_sliders,
 )
 from engine.search.node import Node
 
 
 @inline
 def set_check_info(node: Node) -> None:
+    """Note from which squares, and by moving which pieces, the side to move could give check."""
     pos, them = node.pos, opponent(node.pos.side)
     king, occupied = king_square(pos, them), occupied_squares(pos)
     node.check_squares[PAWN] = pawn_attacks(them, king)
@@ -47,34 +28,24 @@ def set_check_info(node: Node) -> None:
 
 
 @compiled
-def set_threats(node: Node) -> None:
+def set_threat_info(node: Node) -> None:
+    """Note the check info, and the threats: the squares that the opponent attacks."""
     set_check_info(node)
-    pos, them, occupied = node.pos, opponent(node.pos.side), occupied_squares(node.pos)
-    attacked = attacked_by_pawns(them, pieces(pos, them, PAWN))
-    attacked |= king_attacks(king_square(pos, them))
-    knights = pieces(pos, them, KNIGHT)
-    while knights:
-        attacked |= knight_attacks(lowest_bit(knights))
-        knights = without_lowest(knights)
-    sliders = pos.colors[them] & diagonal_sliders(pos)
-    while sliders:
-        attacked |= bishop_attacks(lowest_bit(sliders), occupied)
-        sliders = without_lowest(sliders)
-    sliders = pos.colors[them] & straight_sliders(pos)
-    while sliders:
-        attacked |= rook_attacks(lowest_bit(sliders), occupied)
-        sliders = without_lowest(sliders)
-    node.threats = attacked
+    node.threats = attacked_squares(node.pos, opponent(node.pos.side), occupied_squares(node.pos))
 
 
 @inline
 def likely_gives_check(node: Node, move: Move) -> bool:
-    """Right for all but rare moves, which is enough to order and prune by."""
+    """Tell whether the move gives check, well enough to order and prune by.
+
+    Checks by castling, promotion and en passant are missed, and a blocker that moves along its
+    line counts as a discovered check.
+    """
     squares = node.check_squares[kind_of(moved_piece(node.pos, move))]
     return contains(squares, target_of(move)) | contains(node.check_blockers, origin_of(move))
 
 
 @inline
 def threat_index(node: Node, move: Move) -> int:
-    """From 0 to 3: does the move leave an attacked square, and does it go to one?"""
+    """Return 0 to 3, by whether the move leaves a threatened square and whether it goes to one."""
     return 2 * contains(node.threats, origin_of(move)) + contains(node.threats, target_of(move))

@@ -1,6 +1,6 @@
-"""The transposition table: what earlier searches found out about a position, by its key.
+"""The transposition table (TT): what earlier searches found out about a position, by its key.
 
-Threads share it without locks. An entry is one 64-bit word, and its check word mixes the key
+Threads share it by lockless hashing. An entry is one 64-bit word, and its check word mixes the key
 with the entry. If two threads' writes interleave, the two no longer agree and it is a miss.
 """
 
@@ -13,8 +13,8 @@ from core.moves import NO_MOVE, Move
 from core.zobrist import Key
 from engine.search.scores import EXACT, Score, is_mated, is_mating
 
-# From the lowest bit up: move (16 bits), score (16), static score (16), depth (7), whether it
-# has been on a principal variation (1), bound (2) and age (5).
+# From the lowest bit up: move (16 bits), score (16), raw evaluation (16), depth (7), whether it
+# has been a PV node (1), bound (2) and age (5).
 Entry = int
 
 NO_ENTRY = 0
@@ -27,7 +27,7 @@ BUCKETS_SAMPLED = 200
 
 
 class Bucket(Record):
-    """64 bytes, which the processor fetches at once."""
+    """A bucket is one cache line of 64 bytes, which the processor fetches at once."""
 
     entries: Annotated[Array[Entry], SLOTS, SHARED]
     checks: Annotated[Array[UInt32], SLOTS, SHARED]
@@ -42,7 +42,7 @@ class TranspositionTable(Record):
 
 @inline
 def entry_move(entry: Entry) -> Move:
-    """It may be illegal here, as two positions can share a check word."""
+    """Return the TT move. It may be illegal here, as two positions can share a check word."""
     return entry & 0xFFFF
 
 
@@ -78,15 +78,15 @@ def searches_ago(table: TranspositionTable, entry: Entry) -> int:
 
 @inline
 def shift_mate(score: Score, plies: int) -> Score:
-    """The search counts a mate's distance from the root, and an entry from its own position."""
+    """Adjust a mate score: the search counts from the root, and an entry from its own position."""
     if is_mating(score):
         return score + plies
     return score - plies if is_mated(score) else score
 
 
 @inline
-def new_entry(move: Move, score: Score, static: Score, depth: int, bound: int, ply: int) -> Entry:
-    scores = shift_mate(score, ply) + SCORE_OFFSET | (static + SCORE_OFFSET) << 16
+def new_entry(move: Move, score: Score, raw_eval: Score, depth: int, bound: int, ply: int) -> Entry:
+    scores = shift_mate(score, ply) + SCORE_OFFSET | (raw_eval + SCORE_OFFSET) << 16
     return move | scores << 16 | min(depth, DEEPEST) << 48 | bound << 56
 
 
@@ -107,6 +107,7 @@ def prefetch_entry(table: TranspositionTable, key: Key) -> None:
 
 @exported
 def probe(table: TranspositionTable, key: Key) -> Entry:
+    """Return the position's entry, or NO_ENTRY."""
     bucket = bucket_for(table, key)
     found = NO_ENTRY
     for slot in range(SLOTS):
@@ -118,7 +119,11 @@ def probe(table: TranspositionTable, key: Key) -> Entry:
 
 @exported
 def store(table: TranspositionTable, key: Key, entry: Entry) -> None:
-    """Take the position's own slot, or else the one whose loss matters least."""
+    """Store the entry by a depth-preferred replacement scheme with ageing.
+
+    It takes the position's own slot, or else an empty one, or else that of the shallowest entry,
+    where each search that has begun since counts as four plies less.
+    """
     bucket = bucket_for(table, key)
     victim, least_worth = 0, 1 << 16
     for slot in range(SLOTS):
@@ -141,13 +146,14 @@ def store(table: TranspositionTable, key: Key, entry: Entry) -> None:
 
 @inline
 def is_worth_more(table: TranspositionTable, old: Entry, new: Entry) -> bool:
+    """A bound does not replace a much deeper result of the present search for its position."""
     is_much_deeper = entry_depth(old) >= entry_depth(new) + 4
     return is_much_deeper and entry_bound(new) != EXACT and searches_ago(table, old) == 0
 
 
 @exported
 def hashfull(table: TranspositionTable) -> int:
-    """How much of the table the present search has written, from a sample."""
+    """Return the thousandths of the table that the present search has written, from a sample."""
     used = 0
     for index in range(BUCKETS_SAMPLED):
         for slot in range(SLOTS):

@@ -19,6 +19,7 @@ class Tunables(Record):
 
     aspiration_window: Annotated[int, Range(14, 5, 100, 3)]
 
+    # Whole-node pruning.
     reverse_futility_depth: Annotated[int, Range(8, 0, 16, 1)]
     reverse_futility_margin: Annotated[int, Range(85, 10, 400, 8)]
     razoring_margin: Annotated[int, Range(280, 50, 1000, 25)]
@@ -29,6 +30,7 @@ class Tunables(Record):
     probcut_margin: Annotated[int, Range(190, 50, 600, 20)]
     hindsight_margin: Annotated[int, Range(110, 0, 500, 15)]
 
+    # Move pruning.
     late_move_pruning_count: Annotated[int, Range(4, 1, 16, 1)]
     futility_margin: Annotated[int, Range(110, 0, 500, 15)]
     futility_margin_by_depth: Annotated[int, Range(52, 10, 400, 10)]
@@ -38,6 +40,7 @@ class Tunables(Record):
     see_check_margin: Annotated[int, Range(200, 20, 600, 25)]
     quiescence_futility_margin: Annotated[int, Range(126, 20, 600, 15)]
 
+    # Late move reductions. `reductions` shows which of these add, and which take away.
     lmr_base: Annotated[int, Range(1740, 0, 3072, 100)]
     lmr_growth: Annotated[int, Range(452, 100, 1024, 30)]
     lmr_noisy: Annotated[int, Range(1300, 0, 3072, 128)]
@@ -51,17 +54,17 @@ class Tunables(Record):
     lmr_shallower_margin: Annotated[int, Range(8, 0, 50, 2)]
     lmr_history_divisor: Annotated[int, Range(7795, 2000, 30_000, 700)]
 
+    # Singular extension.
     singular_depth: Annotated[int, Range(6, 4, 16, 1)]
     singular_margin: Annotated[int, Range(20, 4, 100, 3)]  # for 16 plies of depth
     double_extension_margin: Annotated[int, Range(20, 0, 200, 4)]
 
+    # Histories and move ordering.
     history_bonus_by_depth: Annotated[int, Range(327, 20, 600, 20)]
     history_bonus_limit: Annotated[int, Range(2000, 200, 5000, 200)]
     history_bonus_by_eval_gain: Annotated[int, Range(8, 0, 30, 1)]
-    history_eval_gain_offset: Annotated[
-        int, Range(35, 0, 100, 5)
-    ]  # what having the move adds to two static scores
-    history_fail_low_percent: Annotated[int, Range(70, 0, 200, 10)]  # in percent
+    history_eval_gain_offset: Annotated[int, Range(35, 0, 100, 5)]  # twice the tempo bonus
+    history_fail_low_percent: Annotated[int, Range(70, 0, 200, 10)]
     check_ordering_bonus: Annotated[int, Range(12_000, 0, 40_000, 1500)]
     correction_weight: Annotated[int, Range(43, 0, 200, 6)]
 

@@ -67,6 +67,7 @@ class Worker(Record):
 
 @inline
 def should_stop(worker: Worker) -> bool:
+    """Note a request to stop or the node limit, and tell whether the search must unwind."""
     if worker.must_stop or worker.nodes >= worker.node_limit:
         worker.has_stopped = worker.nodes >= worker.nodes_assured
     return worker.has_stopped

@@ -1,0 +1,69 @@
+"""Pruning of single moves: those that are not searched at all.
+
+Each rule is a bet that is usually right. None of them can make a mate appear that is not there.
+"""
+
+from core.exchange import see_at_least
+from core.jit.functions import inline
+from core.moves import Move
+from core.position import has_non_pawn_material, in_check, is_noisy
+from engine.search.history import (
+    quiet_history,
+)
+from engine.search.node import Node
+from engine.search.reductions import (
+    ONE_PLY,
+    base_reduction,
+)
+from engine.search.scores import Score, is_mated
+from engine.search.threat_info import likely_gives_check, threat_index
+from engine.search.worker import Worker
+
+NOISY_SEE_DEPTH, FUTILITY_DEPTH, HISTORY_PRUNING_DEPTH = 8, 8, 4  # and below
+
+
+@inline
+def can_prune_move(
+    worker: Worker,
+    node: Node,
+    move: Move,
+    depth: int,
+    move_number: int,
+    best_score: Score,
+    alpha: Score,
+) -> bool:
+    """Tell whether to skip the move. Where later quiet moves are no better, call those off too.
+
+    Nothing is pruned before some move is known to avoid mate, nor with only king and pawns, where
+    one quiet move often decides the game.
+    """
+    pos, tunables = node.pos, worker.tunables
+    if not worker.is_selective or is_mated(best_score) or not has_non_pawn_material(pos, pos.side):
+        return False
+
+    # SEE pruning of captures and checks: so few plies will not win back so large a sacrifice.
+    is_check = likely_gives_check(node, move)
+    if is_check or is_noisy(pos, move):
+        margin = tunables.see_check_margin if is_check else tunables.see_noisy_margin
+        return depth <= NOISY_SEE_DEPTH and not see_at_least(pos, move, -margin * depth)
+
+    # Late move pruning (LMP): near the horizon, a good quiet move would have been among the first.
+    if move_number >= (tunables.late_move_pruning_count + depth * depth) >> (not node.is_improving):
+        node.picker.wants_quiets = False
+
+    # Futility pruning: a quiet move changes the score too little to reach alpha. It goes by the
+    # depth that late move reductions would leave the move.
+    lmr_depth = max(0, depth - base_reduction(worker, depth, move_number) // ONE_PLY)
+    margin = tunables.futility_margin + tunables.futility_margin_by_depth * lmr_depth
+    if lmr_depth <= FUTILITY_DEPTH and not in_check(pos) and node.static_eval + margin <= alpha:
+        node.picker.wants_quiets = False
+        return True
+
+    # History pruning: a move that keeps failing elsewhere will fail here.
+    has_failed_often = quiet_history(worker, node, move) < -tunables.history_pruning_margin * depth
+    if depth <= HISTORY_PRUNING_DEPTH and has_failed_often:
+        return True
+
+    # SEE pruning of quiet moves: the move hangs a piece. It cannot where no threat is near it.
+    margin = tunables.see_quiet_margin * lmr_depth * lmr_depth
+    return threat_index(node, move) != 0 and not see_at_least(pos, move, -margin)
