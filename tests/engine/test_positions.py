@@ -2,6 +2,7 @@
 
 import chess
 
+from core.fen import MAX_COUNTER
 from tests.host import board_of
 
 
@@ -42,8 +43,17 @@ def test_repetitions(host):
 
 
 def test_short_fens_and_huge_counters(host):
-    for rest in ["w", "w - -", "w - - 0", "w - - 0 0", "w KQkq e6 0 1", f"w - - {10**30} {10**30}"]:
-        host.go("depth 3", f"4k3/8/8/8/8/8/4P3/4K3 {rest}")
+    placement = "4k3/8/8/8/8/8/4P3/4K3"
+    for given, read in [
+        ("b", "b - - 0 1"),
+        ("w - -", "w - - 0 1"),
+        ("b - - 7", "b - - 7 1"),
+        ("w - - 3 0", "w - - 3 1"),
+        ("w KQkq e6 0 9", "w - - 0 9"),
+        (f"b - - {10**30} {10**30}", f"b - - {MAX_COUNTER} {MAX_COUNTER}"),
+    ]:
+        host.go("depth 3", f"{placement} {given}")
+        assert host.ask("d")[-1] == f"Fen: {placement} {read}"
 
 
 def test_a_game_that_is_taken_back_or_changed(host):

@@ -31,7 +31,7 @@ RULE_CASES = [
 
 
 def unselective_value(engine, board, depth):
-    """By iterative deepening, with aspiration windows, ordering and the hash table all at work."""
+    """By iterative deepening, with aspiration windows, ordering and the TT all at work."""
     engine.new_game()
     (worker,), pos = engine.ready_workers(is_selective=False), position_of(board)
     worker.has_quiescence = False
@@ -107,7 +107,7 @@ def test_every_line_of_a_game_is_legal_and_ends_where_the_game_would(threads):
             board.push(move)
 
 
-def test_the_pawn_cache_and_earlier_settings_leave_no_trace():
+def test_the_pawn_hash_table_and_earlier_settings_leave_no_trace():
     used, fresh = Engine(evaluation="material"), Engine(evaluation="classical")
     used.search(chess.Board(), Limits(depth=6))
     used.set_evaluation("classical")
@@ -131,13 +131,25 @@ def test_every_thread_searches_and_no_more_run_than_there_are_cores(monkeypatch)
     assert len(nodes) == 3 and min(nodes) > 0 and sum(nodes) == result.nodes
 
 
-def test_an_unfinished_depth_is_never_reported_as_exact(engine):
-    board, exact = chess.Board(KIWIPETE), []
-    engine.search(board, Limits(nodes=30_000), lambda report: exact.extend(report.lines))
-    for nodes in range(4000, 30_000, 1500):
+def test_a_search_that_is_cut_short_gives_its_last_full_depth_or_a_new_move_as_a_bound():
+    engine, exact_count, bound_count = Engine(evaluation="classical"), 0, 0
+    for board in bench_boards()[:4]:
+        reports = []
         engine.new_game()
-        (line,) = engine.search(board, Limits(nodes=nodes)).lines
-        assert line.bound or line in exact
+        engine.search(board, Limits(depth=10), reports.append)
+        finished = [it for it in reports if it.lines and not it.lines[0].bound]
+        for report in finished[4:]:
+            nodes = report.nodes - 20  # just before this depth is finished
+            last = [it for it in finished if it.nodes < nodes][-1].lines[0]
+            engine.new_game()
+            (line,) = engine.search(board, Limits(nodes=nodes)).lines
+            if line.bound:
+                assert line.depth == last.depth + 1
+                bound_count += 1
+            else:
+                assert line == last
+                exact_count += 1
+    assert exact_count > bound_count > 0
 
 
 def test_a_deep_search_fits_a_small_stack(engine):
@@ -154,7 +166,7 @@ def test_a_quiet_mating_threat_is_not_lost_to_the_null_move():
     assert Engine(evaluation="classical").search(board, Limits(nodes=400_000)).lines[0].mate == 2
 
 
-def test_the_hash_table_remembers_the_principal_variation(engine):
+def test_the_transposition_table_remembers_the_principal_variation(engine):
     for board in bench_boards()[:6]:
         moves, entries = engine.search(board, Limits(depth=12)).lines[0].moves, []
         for move in moves[:7]:

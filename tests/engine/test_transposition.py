@@ -5,9 +5,10 @@ import pytest
 
 from core.convert import position_of
 from core.jit.records import size_of
+from core.moves import NO_MOVE
 from engine import Limits
 from engine.hash_memory import HashMemory
-from engine.search.scores import EXACT, LOWER_BOUND, mate_at
+from engine.search.scores import EXACT, LOWER_BOUND, UPPER_BOUND, mate_at
 from engine.search.transposition import (
     NO_ENTRY,
     SLOTS,
@@ -59,6 +60,31 @@ def test_the_shallowest_entry_makes_room_unless_a_deeper_one_is_stale(table):
         store(table, KEY + newcomer, entry_of_depth(1))
     kept = [offset for offset in range(12) if probe(table, KEY + offset)]
     assert kept == [2, 3, 4, 10, 11]
+
+
+def test_an_entry_takes_an_empty_slot_and_then_that_of_the_shallowest(table):
+    for slot, depth in enumerate([9, 0, 7, 8, 6]):
+        store(table, KEY + slot, entry_of_depth(depth))
+    assert all(probe(table, KEY + slot) for slot in range(SLOTS))
+    store(table, KEY + SLOTS, entry_of_depth(1))
+    assert [offset for offset in range(SLOTS + 1) if not probe(table, KEY + offset)] == [1]
+
+
+@pytest.mark.parametrize(("age", "depth", "kept"), [(0, 2, 12), (0, 11, 11), (1, 2, 2)])
+def test_a_bound_replaces_its_positions_entry_unless_that_is_fresh_and_much_deeper(
+    table, age, depth, kept
+):
+    store(table, KEY, entry_of_depth(12))
+    table.age = age
+    store(table, KEY, entry_of_depth(depth))
+    assert entry_depth(probe(table, KEY)) == kept
+
+
+def test_a_fail_low_keeps_the_move_of_the_entry_that_it_replaces(table):
+    store(table, KEY, entry_of_depth(3))
+    store(table, KEY, new_entry(NO_MOVE, -90, 20, 4, UPPER_BOUND, 0))
+    entry = probe(table, KEY)
+    assert (entry_move(entry), entry_score(entry, 0)) == (0x0123, -90)
 
 
 def test_a_torn_entry_is_a_miss(table):

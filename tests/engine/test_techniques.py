@@ -1,0 +1,258 @@
+"""Each family of the search's techniques, seen at work in the compiled search.
+
+The bench signature shows that play has changed, and these tests which technique is broken. They
+use the classical evaluation, so a new network leaves them alone.
+"""
+
+import chess
+import pytest
+
+from core.bitboards import PAWN, WHITE
+from core.convert import from_chess_move, legal_moves, position_of, to_chess_move
+from core.jit.records import zero
+from core.moves import NO_MOVE, add_move, from_to
+from engine import Engine
+from engine.bench import bench_boards
+from engine.deepening import deepen, set_root
+from engine.search.alphabeta import search_root
+from engine.search.history import HISTORY_LIMIT, with_gravity
+from engine.search.node import piece_to_of
+from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_mating
+from engine.search.transposition import entry_depth, new_entry, probe, store
+
+pytestmark = pytest.mark.usefixtures("kernel")
+
+NO_NULL_MOVES = MAX_PLY  # as a `null_move_min_ply`
+
+
+class Trial:
+    """A fresh worker on one position, with some tunables changed."""
+
+    def __init__(self, fen, **tunables):
+        self.engine = Engine(hash_mb=1, evaluation="classical")
+        for name, value in tunables.items():
+            assert hasattr(self.engine.tunables, name)
+            setattr(self.engine.tunables, name, value)
+        (self.worker,) = self.engine.ready_workers()
+        self.set_position(fen)
+
+    def set_position(self, fen):
+        self.board = chess.Board(fen)
+        self.pos = position_of(self.board)
+
+    def move(self, uci):
+        return from_chess_move(self.pos, chess.Move.from_uci(uci))
+
+    def search(self, depth, alpha=-INFINITE, beta=INFINITE, moves=""):
+        """One call of the search, over these root moves or all. The first named is tried first."""
+        set_root(self.worker, self.pos, [])
+        chosen = [self.move(uci) for uci in moves.split()]
+        self.worker.root.first_move = chosen[0] if chosen else NO_MOVE
+        for move in chosen or legal_moves(self.pos):
+            add_move(self.worker.root.moves, move)
+        return search_root(self.worker, depth, alpha, beta)
+
+    def nodes_to_depth(self, depth):
+        set_root(self.worker, self.pos, [])
+        list(deepen(self.worker, dict.fromkeys(legal_moves(self.pos), 0), depth))
+        return self.worker.nodes
+
+    def first_tried(self):
+        """With beta so low, the first move fails high. The root has no TT move or killer."""
+        self.search(1, -20_001, -20_000)
+        return to_chess_move(self.worker.stack[0].pv[0], chess960=False).uci()
+
+    def position_after(self, moves):
+        board = self.board.copy()
+        for uci in moves.split():
+            board.push_uci(uci)
+        return position_of(board)
+
+    def depth_searched_after(self, moves):
+        return entry_depth(probe(self.worker.tt, self.position_after(moves).key))
+
+
+def nodes_of_some_positions(**tunables):
+    return sum(Trial(board.fen(), **tunables).nodes_to_depth(10) for board in bench_boards()[:8])
+
+
+@pytest.fixture(scope="module")
+def usual_nodes(kernel):
+    return nodes_of_some_positions()
+
+
+# Histories.
+
+QUEEN_ATTACKED = "6k1/5ppp/8/2p5/3Q4/8/5PPP/6K1 w - - 0 1"
+TWO_CAPTURES = "6k1/5ppp/4p3/3p4/p2Q4/8/5PPP/6K1 w - - 0 1"  # the pawn on d5 is guarded
+
+
+def test_a_quiet_move_that_fails_high_gains_history_and_one_tried_before_it_loses():
+    trial = Trial(QUEEN_ATTACKED, history_bonus_by_eval_gain=0)
+    root, history = trial.worker.stack[0], trial.worker.history
+    root.last_piece_to, root.previous_piece_to = 100, 200
+    assert trial.search(1, -1, 0, "h2h3 d4d2") >= 0
+    for uci, sign in [("d4d2", 1), ("h2h3", -1)]:
+        move = trial.move(uci)
+        assert sign * sum(history.butterfly[WHITE][from_to(move)]) > 0
+        by_earlier_move = [row[piece_to_of(trial.pos, move)] for row in history.continuation]
+        assert [index for index, value in enumerate(by_earlier_move) if value] == [100, 200]
+        assert sign * by_earlier_move[100] > 0 and sign * by_earlier_move[200] > 0
+
+
+def test_a_capture_that_fails_high_gains_history_and_one_tried_before_it_loses():
+    trial = Trial(TWO_CAPTURES)
+    assert trial.search(1, -1, 0, "d4d5 d4a4") >= 0
+    good, bad = (piece_to_of(trial.pos, trial.move(uci)) for uci in ("d4a4", "d4d5"))
+    assert trial.worker.history.capture[good][PAWN] > 0 > trial.worker.history.capture[bad][PAWN]
+
+
+@pytest.mark.parametrize("forgotten", ["butterfly", "continuation"])
+@pytest.mark.parametrize("uci", ["a2a3", "g1h3"])
+def test_either_history_brings_a_quiet_move_to_the_front(uci, forgotten):
+    trial = Trial(chess.STARTING_FEN, history_bonus_by_eval_gain=0)
+    trial.search(1, -501, -500, uci)
+    zero(getattr(trial.worker.history, forgotten))
+    assert trial.first_tried() == uci
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_gravity_keeps_a_history_within_its_limit(sign):
+    value = 0
+    for _ in range(100):
+        value = with_gravity(value, sign * 2000)
+    assert 0.99 * HISTORY_LIMIT < sign * value <= HISTORY_LIMIT
+
+
+# Correction history.
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "sign"),
+    [
+        ("r3k3/7p/8/1N6/8/8/5PPP/6K1 b - - 0 1", "h7h6", 1),  # the knight will fork
+        ("7k/8/8/8/8/1p6/p7/6KN b - - 0 1", "b3b2", -1),  # nothing stops the pawns
+    ],
+)
+def test_correction_history_moves_the_evaluation_toward_what_the_search_found(fen, move, sign):
+    trial = Trial(fen)
+    trial.search(4, moves=move)
+    trial.board.push_uci(move)
+    trial.set_position(trial.board.fen())
+    trial.search(1)
+    root = trial.worker.stack[0]
+    assert sign * (root.static_eval - root.raw_eval) > 0
+
+
+# Null-move pruning and zugzwang.
+
+
+def test_a_side_that_is_ahead_even_after_passing_has_no_move_searched():
+    a_queen_down = chess.STARTING_FEN.replace("RNBQ", "RNB1")
+    usual, without = (Trial(a_queen_down, reverse_futility_depth=0) for _ in range(2))
+    without.worker.null_move_min_ply = NO_NULL_MOVES
+    assert all(trial.search(8, -1, 0, "e2e4") < 0 for trial in (usual, without))
+    assert usual.depth_searched_after("e2e4") == 0 < without.depth_searched_after("e2e4")
+
+
+def test_a_side_with_only_pawns_never_passes():
+    usual, without = (Trial("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - - 0 1") for _ in range(2))
+    without.worker.null_move_min_ply = NO_NULL_MOVES
+    assert usual.nodes_to_depth(10) == without.nodes_to_depth(10)
+
+
+def test_the_verification_search_finds_a_zugzwang_that_the_null_move_hides():
+    """After Ra6, Black is safe if it may pass, and is mated after any move."""
+    fen, depth = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 20
+    only_null_move = {"reverse_futility_depth": 0}
+    verified = Trial(fen, **only_null_move)
+    unverified = Trial(fen, **only_null_move, null_move_verification_depth=100)
+    assert is_mating(verified.search(depth, 2000, 2001, "a1a6"))
+    assert unverified.search(depth, 2000, 2001, "a1a6") <= 2000
+
+
+# Singular extension and multi-cut.
+
+QUEEN_TRADE = "rnbqkb1r/ppp2ppp/5n2/4p3/4P3/5N2/PPP2PPP/RNBQKB1R w KQkq - 0 5"
+
+
+def trial_with_tt_move(fen, root_move, tt_move, score, depth, **tunables):
+    """The position after the root move has an entry that is just too shallow for a TT cutoff."""
+    trial = Trial(fen, **tunables)
+    pos = trial.position_after(root_move)
+    move = from_chess_move(pos, chess.Move.from_uci(tt_move))
+    store(trial.worker.tt, pos.key, new_entry(move, score, NO_SCORE, depth - 2, LOWER_BOUND, 1))
+    return trial
+
+
+@pytest.mark.parametrize(
+    ("fen", "root_move", "tt_move", "extension"),
+    [
+        ("3qk3/4pppp/8/8/8/8/4PPPP/3QK3 w - - 0 1", "d1d8", "e8d8", 1),
+        (chess.STARTING_FEN, "e2e4", "e7e5", 0),
+    ],
+)
+def test_only_a_singular_move_is_extended(fen, root_move, tt_move, extension):
+    depth = 8
+    trial = trial_with_tt_move(fen, root_move, tt_move, -200, depth)
+    trial.search(depth, moves=root_move)
+    without = trial_with_tt_move(fen, root_move, tt_move, -200, depth, singular_depth=100)
+    without.search(depth, moves=root_move)
+    line = f"{root_move} {tt_move}"
+    assert trial.depth_searched_after(line) == without.depth_searched_after(line) + extension
+
+
+def test_multi_cut_ends_a_node_where_a_second_move_reaches_beta():
+    depth, tt_score, beta = 9, -300, -500
+    trial = trial_with_tt_move(
+        chess.STARTING_FEN, "e2e4", "e7e5", tt_score, depth, reverse_futility_depth=0
+    )
+    trial.worker.null_move_min_ply = NO_NULL_MOVES
+    assert beta <= -trial.search(depth, -beta, 1 - beta, "e2e4") < tt_score
+    assert trial.depth_searched_after("e2e4 e7e5") == 0
+
+
+# Reductions.
+
+
+def test_late_move_reductions_save_nodes(usual_nodes):
+    assert nodes_of_some_positions(lmr_base=0, lmr_growth=0) > 1.5 * usual_nodes
+
+
+def test_a_late_move_is_searched_less_deeply_unless_it_beats_the_best():
+    depth, moves = 7, ["e2e4", "a2a3", "h2h3"]  # in the order in which they are tried
+    trial = Trial(chess.STARTING_FEN, reverse_futility_depth=0)
+    trial.worker.null_move_min_ply = NO_NULL_MOVES
+    assert trial.search(depth, 300, 301, " ".join(moves)) <= 300
+    first, _, late = map(trial.depth_searched_after, moves)
+    assert 0 < late < first
+
+    trial = Trial(QUEEN_ATTACKED)
+    trial.worker.history.butterfly[WHITE][from_to(trial.move("g2g3"))][0] = HISTORY_LIMIT
+    assert trial.search(depth, -1, 0, "h2h3 g2g3 d4d2") >= 0
+    assert trial.worker.root.move_number == 3
+    assert trial.depth_searched_after("d4d2") >= first
+
+
+def test_a_node_without_a_tt_move_is_reduced_by_a_ply():
+    depth, trial, searched = 5, Trial(chess.STARTING_FEN), []
+    for _ in range(2):  # the first search leaves a TT move for the second
+        trial.search(depth, moves="e2e4")
+        searched.append(trial.depth_searched_after("e2e4"))
+    assert searched == [depth - 2, depth - 1]
+
+
+# Pruning by the static evaluation.
+
+
+@pytest.mark.parametrize(
+    "switched_off",
+    [
+        {"reverse_futility_depth": 0},
+        {"futility_margin": 20_000, "late_move_pruning_count": 1000},
+        {"see_quiet_margin": 20_000, "see_noisy_margin": 20_000, "see_check_margin": 20_000},
+    ],
+    ids=["reverse futility", "futility and late move", "SEE"],
+)
+def test_pruning_saves_nodes(usual_nodes, switched_off):
+    assert nodes_of_some_positions(**switched_off) > 1.05 * usual_nodes
