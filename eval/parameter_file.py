@@ -1,6 +1,5 @@
 """Parameter files: the evaluation's weights as TOML that a person can read and edit."""
 
-import codecs
 import difflib
 import json
 import tomllib
@@ -9,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from core.errors import InputError
+from core.errors import InputError, refuse_newer_format
+from core.text import STRAY_MARKS, decode
 from eval import NETWORK_NAME
 from eval.evaluator import MAX_EVALUATION
 from eval.network.file import is_network_file
@@ -44,10 +44,10 @@ class Parameters:
 
 
 def load_parameters(name_or_file: str | Path) -> Parameters:
-    """An evaluation that ships with Taipan, by its name, or else a parameter file."""
+    """Load an evaluation that ships with Taipan, by its name, or else a parameter file."""
     shipped = {file.stem: file for file in SHIPPED_FOLDER.glob("*.toml")}
     if isinstance(name_or_file, str) and name_or_file.lower() in shipped:
-        return read_parameters(shipped[name_or_file.lower()])
+        return parse_parameters(shipped[name_or_file.lower()].read_text(encoding="utf-8"))
     if name_or_file == NETWORK_NAME or is_network_file(Path(name_or_file)):
         raise InputError(f"{name_or_file} is a network, not parameters; `taipan train` fits those")
     return read_parameters(Path(name_or_file))
@@ -61,7 +61,7 @@ def read_parameters(path: Path) -> Parameters:
             raise ValueError("the file is empty")
         if path.stat().st_size > MAX_FILE_SIZE:
             raise ValueError("not a network, and too large for a parameter file")
-        return parse_parameters(_decoded(path.read_bytes()))
+        return parse_parameters(_text_of(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -70,12 +70,11 @@ def read_parameters(path: Path) -> Parameters:
         raise InputError(f"{path}: {error}") from None
 
 
-def _decoded(content: bytes) -> str:
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", "replace")
-    if "\0" in text:
-        raise ValueError("neither a network nor a parameter file of Taipan's")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+def _text_of(content: bytes) -> str:
+    try:
+        return decode(content).strip(STRAY_MARKS).replace("\r\n", "\n").replace("\r", "\n")
+    except ValueError:
+        raise ValueError("neither a network nor a parameter file of Taipan's") from None
 
 
 def parse_parameters(text: str) -> Parameters:
@@ -86,8 +85,7 @@ def parse_parameters(text: str) -> Parameters:
         raise ValueError(
             f"not a parameter file: it needs the line `format = {FORMAT}`, without quotes"
         )
-    if version > FORMAT:
-        raise ValueError(f"format {version} is newer than this Taipan, which reads up to {FORMAT}")
+    refuse_newer_format(version, FORMAT)
     document = _table(document, "", ["format", "description", "wdl", *GROUPS])
 
     weights = {phase: [0] * WEIGHT_COUNT for phase in PHASES}

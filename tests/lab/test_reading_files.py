@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import zipfile
 
 import pytest
@@ -28,6 +30,8 @@ SAVED_FORMS = {
     "cr": TEXT.replace("\n", "\r").encode(),
     "no-last-newline": TEXT.rstrip().encode(),
     "gzip": gzip.compress(TEXT.encode("utf-16")),
+    "bzip2": bz2.compress(TEXT.encode()),
+    "xz": lzma.compress(TEXT.encode()),
     "zip": zipped({"a": "Réti \u2013 Müller\n\n", "__MACOSX/._a": b"\0\5", "b": "\ufefflast"}),
 }
 
@@ -41,7 +45,7 @@ def test_every_saved_form_reads_alike(tmp_path, form):
 @pytest.mark.parametrize(
     "content",
     [None, b"\x7fELF\2\0\0\0", SAVED_FORMS["gzip"][:-12], SAVED_FORMS["zip"][:40], b"BZh91AY"],
-    ids=["missing", "binary", "cut gzip", "cut zip", "bzip2"],
+    ids=["missing", "binary", "cut gzip", "cut zip", "cut bzip2"],
 )
 def test_an_unreadable_file_is_named(tmp_path, content):
     if content:
