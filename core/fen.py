@@ -1,4 +1,4 @@
-"""The door for positions. Compiled code checks nothing, so all that enters is checked here."""
+"""Validates positions. Compiled code checks nothing, so every position is checked here first."""
 
 import chess
 
@@ -28,7 +28,7 @@ def board_from_fen(fen: str, chess960: bool = False) -> chess.Board:
 
 
 def require_playable(board: chess.Board) -> None:
-    """A position that no game can reach is welcome, as long as the rules can be applied to it."""
+    """Raise InputError unless the rules can be applied. No game need be able to reach the board."""
     for color in chess.COLORS:
         name = chess.COLOR_NAMES[color].capitalize()
         if (kings := chess.popcount(board.kings & board.occupied_co[color])) != 1:
@@ -43,7 +43,7 @@ def require_playable(board: chess.Board) -> None:
 
 
 def usable_en_passant_square(board: chess.Board) -> chess.Square | None:
-    """The en passant square, if a pawn can just have passed it and may be captured there."""
+    """Return the en passant square if a pawn can just have passed it and may be captured there."""
     square, step = board.ep_square, 8 if board.turn == chess.WHITE else -8
     if square is None or chess.square_rank(square) != (5 if step > 0 else 2):
         return None
@@ -64,5 +64,5 @@ def legal_move(board: chess.Board, text: str) -> chess.Move:
 
 
 def shorten(text: str, length: int = 120) -> str:
-    """The user's text, cut to fit in a message."""
+    """Cut the user's text to fit in a message."""
     return text if len(text) <= length else text[:length] + "..."

@@ -2,16 +2,8 @@
 
 from collections import Counter
 
-import chess
-
-from core.fen import board_from_fen
 from lab.books.polyglot import BookMove, book_move
-from lab.match.positions import parse_move
-from lab.stats.pgn import PgnGame
-
-HALF_POINTS_FOR_WHITE = {"1-0": 2, "0-1": 0}  # a game without a result counts as a draw
-STANDARD_NAMES = ("", "standard", "chess", "normal", "from position")
-CHESS960_NAMES = ("chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random")
+from lab.formats.pgn import WHITES_HALF_POINTS, PgnGame, play_through, starting_board
 
 
 class MoveTally:
@@ -25,11 +17,9 @@ class MoveTally:
     def add(self, game: PgnGame) -> None:
         """Raises ValueError, and counts nothing, if the opening cannot be played through."""
         board, played = starting_board(game), {}
-        for_white = HALF_POINTS_FOR_WHITE.get(game.result, 1)
-        for word in game.move_words()[: self._plies]:
-            move = parse_move(board, word)
+        for_white = WHITES_HALF_POINTS.get(game.result, 1)  # an unfinished game counts as a draw
+        for move in play_through(board, game.move_words()[: self._plies]):
             played[book_move(board, move)] = for_white if board.turn else 2 - for_white
-            board.push(move)
         if not played:
             raise ValueError("no moves")
         self._games.update(played.keys())
@@ -41,10 +31,3 @@ class MoveTally:
         return {
             move: points for move, points in scored if points and self._games[move] >= min_games
         }
-
-
-def starting_board(game: PgnGame) -> chess.Board:
-    variant = game.tags.get("variant", "").lower()
-    if variant not in STANDARD_NAMES + CHESS960_NAMES:
-        raise ValueError(f"the variant {variant!r} is not chess")
-    return board_from_fen(game.tags.get("fen") or chess.STARTING_FEN, variant in CHESS960_NAMES)

@@ -7,9 +7,9 @@ from core.errors import InputError
 from lab.books.from_games import MoveTally
 from lab.books.polyglot import book_bytes
 from lab.files import read_lines, replace_file
+from lab.formats.pgn import split_games
 from lab.outputs import Force, require_writable
 from lab.progress import Progress, warn
-from lab.stats.pgn import split_games
 
 
 def run(

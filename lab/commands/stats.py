@@ -6,13 +6,13 @@ import typer
 
 from core.errors import InputError
 from lab.files import read_lines, replace_file
+from lab.formats.pgn import split_games
 from lab.match import arguments
 from lab.match.folder import MatchFolder
 from lab.match.plan import sprt_of
 from lab.outputs import Force, require_writable
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
-from lab.stats.pgn import split_games
 from lab.stats.sprt import Model, Sprt
 from lab.stats.summary import summarise, summarise_pairs
 from lab.stats.tally import Tally

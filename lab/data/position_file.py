@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.errors import InputError
+from core.errors import InputError, refuse_newer_format
 from core.position import Position
 from lab.data.compiled.packing import GAME_MARKS, Packed, first_damaged
 from lab.progress import warn
@@ -51,14 +51,14 @@ def read_header(path: Path) -> Header:
         text = file.read(HEADER_SIZE)
     try:
         content = json.loads(text.removeprefix(MAGIC).partition(b"\n")[0])
-        version = int(content["format"])
-        if version <= FORMAT:
-            if len(text) < HEADER_SIZE:
-                raise ValueError("it is cut short")
-            return Header(str(content["labels"]), dict(content["settings"]))
+        refuse_newer_format(int(content["format"]), FORMAT, path)
+        if len(text) < HEADER_SIZE:
+            raise ValueError("it is cut short")
+        return Header(str(content["labels"]), dict(content["settings"]))
+    except InputError:
+        raise
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: the header is damaged: {error}") from error
-    raise InputError(f"{path}: format {version} is newer than this Taipan's {FORMAT}")
 
 
 def map_positions(path: Path) -> Positions:

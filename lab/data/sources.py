@@ -1,7 +1,6 @@
 """Reads labelled positions from a file of any kind, and says what it found there."""
 
 import itertools
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,14 +27,13 @@ from lab.data.position_file import (
     positions_from,
     read_header,
 )
-from lab.data.text import FEN, TextReader
+from lab.data.text import TextReader
 from lab.files import read_lines
+from lab.formats.epd import COMMENT_MARKS
+from lab.formats.pgn import START_OF_GAME, is_pgn, split_games
 from lab.progress import Progress, warn
-from lab.stats.pgn import split_games
 from lab.stats.terminal import printable
 
-COMMENT_MARKS = ("#", "%", "//")
-LOOKS_LIKE_PGN = re.compile(r'\s*(\[\s*\w+\s*"|1\s*\.\s*N?[a-h][1-8])')
 LINES_BETWEEN_UPDATES = 4096
 SKIPS_SHOWN = 3
 MOST_SKIPPED_SHARE = 0.2  # of a text file's lines; with more, the rest is probably misread too
@@ -123,7 +121,7 @@ def _read_source(path: Path, viewpoint: Viewpoint | None) -> Source:
         lines = _counted(read_lines(path), progress)
         head = list(itertools.islice(lines, 1000))
         lines = itertools.chain(head, lines)
-        if _is_pgn(head):
+        if is_pgn(head):
             return Source(path, Header(f"the results in {path.name}"), _read_pgn(path, lines))
         return Source(path, Header(f"the maker of {path.name}"), _read_text(path, lines, viewpoint))
 
@@ -135,16 +133,9 @@ def _counted(lines: Iterable[str], progress: Progress) -> Iterator[str]:
         yield line
 
 
-def _is_pgn(lines: list[str]) -> bool:
-    telling = (line for line in lines if FEN.match(line) or LOOKS_LIKE_PGN.match(line))
-    return bool(LOOKS_LIKE_PGN.match(next(telling, "")))
-
-
 def _read_pgn(path: Path, lines: Iterable[str]) -> Positions:
     records, skips = bytearray(), Skips()
-    games = (
-        game for game in split_games(lines) if game.tags or LOOKS_LIKE_PGN.match(game.movetext)
-    )
+    games = (game for game in split_games(lines) if game.tags or START_OF_GAME.match(game.movetext))
     for number, game in enumerate(games):
         try:
             records += game_positions(game, game_mark(number))

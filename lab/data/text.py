@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import re
 from array import array
 from collections.abc import Iterator
 
@@ -24,15 +23,8 @@ from lab.data.compiled.packing import (
 from lab.data.labels import Label, Viewpoint, parse_label
 from lab.data.notation import LETTERS, fen_of
 from lab.data.position_file import Positions, pointer_to, positions_from
+from lab.formats.epd import POSITION
 
-COUNTER = r"""[^\S\t]+(\d{1,9})(?![^\s;,|"'\[])"""  # a tab begins a column of labels
-FEN = re.compile(
-    rf"""[\s"',;]* (?:fen\s+)?
-    ((?:[1-8pnbrqkPNBRQK]{{1,8}}/){{7}}[1-8pnbrqkPNBRQK]{{1,8}})
-    \s+([wb]) \s+(-|[A-HKQa-hkq]{{1,4}}) \s+(-|[a-h][1-8]) (?![^\s;,|"'\[])
-    (?:{COUNTER} (?:{COUNTER})?)?""",
-    re.VERBOSE,
-)
 EXPANSION = str.maketrans({str(count): "1" * count for count in range(2, 9)})
 TO_PIECES = bytes.maketrans(LETTERS, bytes(range(len(LETTERS))))
 EN_PASSANT_SQUARES = {"-": NO_EN_PASSANT} | {name: n for n, name in enumerate(chess.SQUARE_NAMES)}
@@ -53,7 +45,7 @@ class TextReader:
 
     def add(self, line: str) -> None:
         """Raises ValueError for a line that cannot be used."""
-        if not (found := FEN.match(line)):
+        if not (found := POSITION.match(line)):
             raise ValueError("no FEN")
         placement, turn, rights, passed, clock, move_number = found.groups()
         rest = line[found.end() :]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from lab.files import read_lines
+from lab.formats.pgn import PgnGame, split_games
 from lab.run_folder import RunFolder
-from lab.stats.pgn import PgnGame, split_games
 
 
 class MatchFolder(RunFolder):

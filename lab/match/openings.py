@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import random
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -13,13 +12,12 @@ import chess
 import books
 from core.errors import InputError
 from lab.files import read_lines
-from lab.match.positions import POSITION, parse_epd, parse_move, position_lines
+from lab.formats.epd import parse_epd, position_lines
+from lab.formats.pgn import START_OF_GAME, is_pgn, play_through, split_games
 from lab.progress import warn
-from lab.stats.pgn import split_games
 
 NO_OPENINGS = "none"
 CHECKED_AT_LEAST = 2000  # checking all of a large book would delay every match by many seconds
-LOOKS_LIKE_PGN = re.compile(r"\[|1\s*\.")
 
 
 @dataclass(frozen=True)
@@ -84,30 +82,20 @@ class Openings:
         try:
             board, operations = parse_epd(entry.position, self._chess960)
             fen = board.fen(en_passant="fen")
-            for word in (entry.moves or operations.get("moves", "")).split()[: self.plies]:
-                board.push(parse_move(board, word))
+            words = (entry.moves or operations.get("moves", "")).split()[: self.plies]
+            return Opening(fen, tuple(map(board.uci, play_through(board, words))))
         except ValueError as error:
             raise InputError(f"{self._source}:{entry.line}: {error}") from error
-        return Opening(fen, tuple(board.uci(move) for move in board.move_stack))
 
 
 def _read(path: Path) -> list[OpeningEntry]:
     lines = read_lines(path)
     head = list(itertools.islice(lines, 1000))
-    if not _is_pgn(head):
+    if not is_pgn(head):
         return [OpeningEntry(*line) for line in position_lines(itertools.chain(head, lines))]
     entries = []
     for game in split_games(itertools.chain(head, lines)):
         position = " ".join(game.tags.get("fen", chess.STARTING_FEN).split())
-        if game.tags or LOOKS_LIKE_PGN.match(game.movetext):  # and not a title above the games
+        if game.tags or START_OF_GAME.match(game.movetext):  # and not a title above the games
             entries.append(OpeningEntry(game.line, position, " ".join(game.move_words())))
     return entries
-
-
-def _is_pgn(lines: list[str]) -> bool:
-    for _, line in position_lines(lines):
-        if POSITION.match(line):
-            return False
-        if LOOKS_LIKE_PGN.match(line):
-            return True
-    return False

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from core.errors import InputError
 from lab.files import replace_file
+from lab.formats.pgn import split_games
 from lab.jobs.workers import Workers
 from lab.match.folder import MatchFolder
 from lab.match.plan import MatchPlan
@@ -17,7 +18,6 @@ from lab.match.rules import Outcome
 from lab.progress import Progress, warn
 from lab.report.match import MatchReport
 from lab.stats import terminal, wording
-from lab.stats.pgn import split_games
 from lab.stats.summary import Summary, summarise
 from lab.stats.tally import FORFEITS, Tally, game_number
 

@@ -7,8 +7,8 @@ from rich.console import Console
 
 from core.errors import InputError
 from engine import Engine, Limits
+from lab.formats.moves import read_move
 from lab.play.board import draw_board
-from lab.play.notation import read_move
 from lab.play.scoresheet import Scoresheet
 
 HELP = """\

@@ -11,10 +11,10 @@ from collections.abc import Mapping
 import chess.svg
 from markupsafe import Markup
 
+from lab.formats.pgn import PgnGame
 from lab.report.charts import pairing_charts
 from lab.report.page import render_page
 from lab.stats import wording
-from lab.stats.pgn import PgnGame
 from lab.stats.summary import Summary
 from lab.stats.tally import Tally, ending_of, game_number
 

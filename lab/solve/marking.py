@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import chess
 
+from lab.formats.moves import parse_move
 from lab.jobs.workspace import Workspace
-from lab.match.positions import parse_move
 from lab.solve.suite import Problem
 from lab.uci.client import position_command
 from lab.uci.pool import borrow_engine

@@ -8,7 +8,8 @@ import chess
 
 from core.errors import InputError
 from lab.files import read_lines
-from lab.match.positions import parse_epd, parse_move, position_lines
+from lab.formats.epd import parse_epd, position_lines
+from lab.formats.moves import parse_move
 
 MATE_SCORE = re.compile(r"\+?[M#]\+?([1-9]\d{0,3})")
 POINTS_IN_COMMENT = re.compile(r"([^\s,]+)=(\d{1,6})\s*(?:,\s*|$)")

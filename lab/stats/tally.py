@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from lab.stats.pgn import AnnotatedMove, PgnGame
+from lab.formats.pgn import WHITES_HALF_POINTS, AnnotatedMove, PgnGame
 
-WHITES_HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
 FORFEITS = ("time forfeit", "illegal move", "abandoned", "stalled connection")
 NODES_IN_COMMENT = re.compile(r" n=(\d{1,18})")  # as fastchess writes them
 ENDINGS_BY_PHRASE = {  # in the last comment of fastchess and Cute Chess

@@ -1,4 +1,6 @@
+import ctypes
 import random
+from collections import Counter
 from pathlib import Path
 
 import chess
@@ -7,11 +9,13 @@ import pytest
 
 from core.convert import position_of
 from core.errors import InputError
-from core.fen import require_playable
+from core.fen import board_from_fen, require_playable
 from core.jit.records import memory_of
 from core.position import Position
 from eval.wdl import material_on
-from lab.data.compiled.packing import Packed, unpack
+from lab.compiling import load_kernel
+from lab.data.compiled.packing import Packed, set_up, unpack
+from lab.data.kernel import DATA_KERNEL
 from lab.data.material import has_hunted_king, total_material, whites_lead
 from lab.data.position_file import HEADER_SIZE, read_header
 from tests.games import random_boards, random_game
@@ -63,6 +67,30 @@ def test_damaged_records_are_judged_as_python_chess_judges_their_boards():
         if is_sound:
             assert memory_of(pos.board) == memory_of(position_of(board).board)
     assert verdicts == {True, False}
+
+
+def test_the_compiled_check_of_a_position_agrees_with_core_fen():
+    load_kernel(DATA_KERNEL)
+    chance, verdicts = random.Random(2), Counter()
+    for board in random_boards(6, every=1):
+        for _ in range(chance.randrange(3)):
+            piece = chess.Piece.from_symbol(chance.choice("PNRQKpnrqk"))
+            board.set_piece_at(chance.randrange(64), chance.choice([piece, None]))
+        rights = chance.choice(["-", "KQkq", "Kq", "HAha", "Ff", "Bg"])
+        passed = chess.square_name(board.ep_square or chance.randrange(16, 48))
+        fen = f"{board.board_fen()} {chance.choice('wb')} {rights} {passed}"
+        pos, squares = Position(), (ctypes.c_uint8 * 64)()
+        for square, piece in board.piece_map().items():
+            squares[square] = piece.piece_type + 8 * (not piece.color)
+        given = chess.Board(fen, chess960=True)
+        is_sound = set_up(pos, squares, not given.turn, given.castling_rights, given.ep_square)
+        verdicts[is_sound] += 1
+        if is_sound:
+            assert pos.key == position_of(board_from_fen(fen, chess960=True)).key, fen
+        else:
+            with pytest.raises(InputError, match="impossible position"):
+                board_from_fen(fen, chess960=True)
+    assert min(verdicts[True], verdicts[False]) > 50
 
 
 def test_material_is_counted_as_on_a_board():

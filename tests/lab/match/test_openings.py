@@ -51,7 +51,7 @@ def test_pgn_lines_need_no_tags_and_can_be_cut(read):
     [
         ("", "holds no openings"),
         (f"{EN_PASSANT}\n\nrubbish", "file:3: not a FEN"),
-        ("4k3/8/8/8/8/8/8/8 w - -", "file:1: impossible position .*king"),
+        ("4k3/8/8/8/8/8/8/8 w - -", "file:1: impossible position: White has 0 kings"),
         ('[Event "?"]\n1. e4 *\n[Event "?"]\n1. e4 e5 2. Sf3 *', "file:3: 'Sf3' is not"),
         ("1. e4 -- *", "'--' is not"),
         (CHESS960, "add --chess960"),

@@ -6,8 +6,8 @@ import pytest
 from core.errors import InputError
 from engine import Engine
 from engine.strength import LOWEST_ELO
+from lab.formats.moves import read_move
 from lab.play.board import draw_board
-from lab.play.notation import read_move
 from tests.lab.support import read_games, refusal, taipan
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"

@@ -2,7 +2,7 @@ import chess.pgn
 import pytest
 
 from lab.files import read_lines
-from lab.stats.pgn import split_games
+from lab.formats.pgn import split_games
 from tests.lab.support import printed_json, refusal, taipan
 
 ANNOTATED = """\

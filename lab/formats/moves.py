@@ -1,4 +1,4 @@
-"""Moves as a person types them."""
+"""The spellings of a move: SAN, long algebraic and UCI, in files and as a person types them."""
 
 import contextlib
 import re
@@ -13,8 +13,15 @@ DASHES = re.compile("[\N{HYPHEN}-\N{EM DASH}\N{MINUS SIGN}]")
 CASTLING = re.compile("[o0]-?[o0](-?[o0])?")
 
 
+def parse_move(board: chess.Board, text: str) -> chess.Move:
+    """Read a legal move from a file. Raises ValueError."""
+    if len(moves := san_meanings(board, text.rstrip("!?+#"))) != 1:
+        raise ValueError(f"{text[:20]!r} is not one legal move in {board.fen()}")
+    return moves.pop()
+
+
 def read_move(board: chess.Board, typed: str) -> chess.Move:
-    """SAN or UCI. Case counts only where it has to, as between bxc3 and Bxc3."""
+    """Read a move that a person has typed. Case counts only as between bxc3 and Bxc3."""
     text = DECORATION.sub("", DASHES.sub("-", "".join(typed.split())))
     shown = repr(shorten(typed.strip(), 20))
     moves = meanings(board, text)

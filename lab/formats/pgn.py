@@ -5,6 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 
+import chess
+
+from core.fen import board_from_fen
+from lab.formats.epd import POSITION
+from lab.formats.moves import parse_move
+
 PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
 ESCAPED_TAG = re.compile(r'\[(\w++) "((?:[^"\\]|\\.)*+)"\]')
 TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:$|[\[;{*\d]))')
@@ -14,6 +20,10 @@ START_OF_MOVES = re.compile(r"\d+\s*\.|\{|N?[a-h][1-8]")
 COMMENT = re.compile(r"\{[^}]*\}?")
 COMMENT_OR_BRACKET = re.compile(r"(\{[^}]*\}?|;.*|[()])")
 RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
+START_OF_GAME = re.compile(r'\s*(\[\s*\w+\s*"|1\s*\.\s*N?[a-h][1-8])')
+STANDARD_NAMES = ("", "standard", "chess", "normal", "from position")
+CHESS960_NAMES = ("chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random")
+WHITES_HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
 PUNCTUATION = str.maketrans(".…$!?*", "      ")
 # Most of the time of `stats` goes here: (?:x|) is faster than (?:x)?, and *+ never backtracks.
 ANNOTATED_MOVE = re.compile(
@@ -72,6 +82,27 @@ class PgnGame:
             elif not depth and not part.startswith(";"):
                 kept.append(part)
         return " ".join(kept)
+
+
+def starting_board(game: PgnGame) -> chess.Board:
+    """Set up the game's first position. Raises ValueError."""
+    variant = game.tags.get("variant", "").lower()
+    if variant not in STANDARD_NAMES + CHESS960_NAMES:
+        raise ValueError(f"the variant {variant[:20]!r} is not chess")
+    return board_from_fen(game.tags.get("fen") or chess.STARTING_FEN, variant in CHESS960_NAMES)
+
+
+def play_through(board: chess.Board, words: Iterable[str]) -> Iterator[chess.Move]:
+    """Yield each move while the board stands before it, and then play it. Raises ValueError."""
+    for word in words:
+        yield (move := parse_move(board, word))
+        board.push(move)
+
+
+def is_pgn(lines: Iterable[str]) -> bool:
+    """Tell whether a game begins in these lines before any of them holds a bare position."""
+    telling = (line for line in lines if POSITION.match(line) or START_OF_GAME.match(line))
+    return bool(START_OF_GAME.match(next(telling, "")))
 
 
 def split_games(lines: Iterable[str]) -> Iterator[PgnGame]:
