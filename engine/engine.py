@@ -7,9 +7,9 @@ from pathlib import Path
 import chess
 
 from core.errors import InputError
-from core.fen import require_playable
 from core.jit.records import new_aligned, pointer_at, zero
 from core.zobrist import random_key
+from engine.arguments import checked_limits, require_chess, require_type
 from engine.book import Book
 from engine.clock import Budget, allocate_time
 from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
@@ -125,9 +125,14 @@ class Engine:
         """Search a position, with the game that led to it. The board is left as it is.
 
         `on_progress` is called on the caller's thread, last of all with the result.
+        An argument of the wrong type raises TypeError, and a bad position InputError.
         """
-        require_playable(board)
+        require_chess(board)
+        limits = checked_limits(limits)
         signals, tell = signals or Signals(), on_progress or (lambda report: None)
+        require_type("signals", signals, Signals, "a Signals")
+        if not callable(tell):
+            raise TypeError("on_progress must be a function that takes a Report")
         root = Root(board, dict.fromkeys(allowed_moves(board, limits), 0), wdl_of(self.model))
         budget = allocate_time(limits, self.move_overhead_ms)
         if not root.ranks:

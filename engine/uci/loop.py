@@ -15,17 +15,29 @@ from engine.version import VERSION
 if TYPE_CHECKING:
     from engine.uci.session import Session
 
-WORDS = "uci|debug|isready|setoption|ucinewgame|position|go|stop|ponderhit|quit|bench|d|eval"
+WORDS = "uci|debug|isready|setoption|ucinewgame|position|go|stop|ponderhit|quit|bench|d|eval|help"
 COMMAND = re.compile(rf"(?<!\S)({WORDS})(?!\S)(.*)", re.I | re.S | re.A)  # skips unknown words
 INTERRUPTED = 130
+HELP = """\
+Taipan speaks UCI, the protocol of chess GUIs. To use it by hand, type:
+  position startpos moves e2e4 e7e5   set a position; or: position fen FEN
+  go depth 10                         search; also movetime MS, nodes N, mate N or infinite
+  stop                                end the search
+  d                                   draw the board
+  eval                                show the static evaluation
+  go perft 4                          count the legal moves to a depth
+  bench                               measure the speed
+  uci                                 list the options
+  setoption name Hash value 64        set one
+  ucinewgame                          forget earlier searches
+  quit                                leave
+For games, matches and tuning, leave and run: taipan --help"""
 
 
 def serve() -> NoReturn:
     dialogue = Dialogue()
     if os.isatty(0):
-        dialogue.send(
-            f"Taipan {VERSION} speaks UCI: try `go depth 10` or `quit`; see `taipan --help`."
-        )
+        dialogue.send(f"Taipan {VERSION} speaks UCI: try `go depth 10`, `help` or `quit`.")
     status = INTERRUPTED
     with contextlib.suppress(KeyboardInterrupt):
         converse(dialogue)
@@ -43,6 +55,9 @@ def converse(dialogue: Dialogue) -> None:
             if session:
                 session.quit()
             return
+        if command == "help":
+            (session.answer if session else dialogue.send)(*HELP.splitlines())
+            continue
         if command == "uci":
             (session.answer if session else dialogue.send)(*greeting())
         session = session or open_session(dialogue)

@@ -232,3 +232,8 @@ def test_a_cold_engine_plays_at_once_and_then_changes_to_the_compiled_search(tmp
         assert "reference searcher" in host.answer(chess.Board()).notes
         waited = host.go("depth 9")
         assert waited.last["depth"] == 9 and not waited.notes
+
+
+def test_help_lists_the_commands_to_type(host):
+    commands = {line.split()[0] for line in host.ask("help") if line.startswith("  ")}
+    assert {"position", "go", "stop", "d", "eval", "bench", "setoption", "quit"} <= commands

@@ -6,6 +6,7 @@ import threading
 
 import chess
 import chess.engine
+import chess.variant
 import pytest
 
 from engine import Limits, Signals
@@ -88,3 +89,26 @@ def test_a_failing_callback_leaves_the_engine_usable(engine):
 def test_an_impossible_board_is_refused(engine):
     with pytest.raises(ValueError, match="0 kings"):
         engine.search(chess.Board.empty(), Limits(depth=1))
+
+
+@pytest.mark.parametrize("variant", ["atomic", "antichess", "crazyhouse", "3check", "horde"])
+def test_a_variant_is_refused_by_name(engine, variant):
+    with pytest.raises(ValueError, match=f"not the variant {variant}"):
+        engine.search(chess.variant.find_variant(variant)(), Limits(depth=1))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((chess.STARTING_FEN, Limits(depth=1)), "board must be a chess.Board.*not str"),
+        ((chess.Board(), chess.engine.Limit(depth=1)), "Taipan's Limits.*not chess.engine.Limit"),
+        ((chess.Board(), Limits(depth=1, moves=["e2e4"])), "moves must be a chess.Move.*not str"),
+        ((chess.Board(), Limits(depth=1, moves=chess.Move(12, 28))), "must be a list"),
+        ((chess.Board(), Limits(depth="1")), "depth must be an int, not str"),
+        ((chess.Board(), Limits(depth=1), Signals()), "on_progress must be a function"),
+        ((chess.Board(), Limits(depth=1), None, threading.Event()), "signals must be a Signals"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_refused_by_name(engine, arguments, cause):
+    with pytest.raises(TypeError, match=cause):
+        engine.search(*arguments)
