@@ -4,8 +4,10 @@ import importlib
 import io
 import pkgutil
 import sys
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from core.errors import CompileError, InputError
 from engine.version import VERSION
@@ -13,6 +15,27 @@ from lab import commands
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+VALUE_NAMES = {"<bool>": "", "<int>": "N", "<int range>": "N", "<str>": "TEXT", "<path>": "PATH"}
+
+
+class PlainCommand(TyperCommand):
+    """Its help names the values that a user types, where typer would name Python's types."""
+
+    def get_params(self, ctx: Any) -> Any:
+        return [_with_plain_type(parameter, ctx) for parameter in super().get_params(ctx)]
+
+
+class PlainGroup(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        return [_with_plain_type(parameter, ctx) for parameter in super().get_params(ctx)]
+
+
+def _with_plain_type(parameter: Any, ctx: Any) -> Any:
+    shown = parameter.display_type(ctx)
+    shown = VALUE_NAMES.get(shown, shown.strip("<>") if "|" in shown else "NUMBER")
+    shown = "" if parameter.param_type_name == "argument" else parameter.metavar or shown
+    parameter.display_type_rich = lambda ctx: shown
+    return parameter
 
 
 def run_command(arguments: list[str]) -> int:
@@ -36,13 +59,15 @@ def run_command(arguments: list[str]) -> int:
 def build_app(wanted: str) -> typer.Typer:
     """Import only the wanted command, as some are slow to import; all of them for help."""
     app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+        cls=PlainGroup,
+        add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback(help="Taipan, a chess engine. With no command it speaks UCI.")(lambda: None)
     names = [module.name.replace("_", "-") for module in pkgutil.iter_modules(commands.__path__)]
     for name in [wanted] if wanted in names else names:
         module = importlib.import_module(f"{commands.__name__}.{name.replace('-', '_')}")
-        app.command(name)(module.run)
+        app.command(name, cls=PlainCommand)(module.run)
     return app
 
 
