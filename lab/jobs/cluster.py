@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import pickle
 import shutil
 import tempfile
 import uuid
@@ -19,6 +20,7 @@ from lab.jobs.workspace import Workspace
 from lab.progress import warn
 
 SECONDS_TO_CONNECT = 10
+SAME_TAIPAN = "this version of Taipan must be installed on the scheduler and every worker"
 
 
 class ClusterWorkers(Workers):
@@ -39,8 +41,7 @@ class ClusterWorkers(Workers):
             self._client.register_plugin(WorkspacePlugin(contents), name=self._run)
         except ImportError as error:
             self._client.close()
-            message = f"Taipan must be installed on the scheduler and every worker: {error}"
-            raise InputError(message) from error
+            raise InputError(f"{SAME_TAIPAN}: {error}") from error
 
     def slots(self) -> int:
         if self._client.status != "running":
@@ -58,17 +59,18 @@ class ClusterWorkers(Workers):
         self._client.close()
 
     def _submit(self, job: Job[Item, Result], item: Item) -> Any:
-        # In a closure, so that Dask does not look for tasks of its own inside the item.
-        run = self._run
-        return self._client.submit(
-            lambda: _run_job(run, job, item), key=f"{job.__name__}-{uuid.uuid4().hex}"
-        )
+        # Dask would look for tasks of its own inside the item, and a closure to hide it would
+        # travel as bytecode, which crashes any other version of Python. A pickle holds only names.
+        pickled = pickle.dumps((self._run, job, item))
+        return self._client.submit(_run_pickled, pickled, key=f"{job.__name__}-{uuid.uuid4().hex}")
 
     def _result(self, future: Any) -> Any:
         try:
             return future.result()
         except CancelledError as error:
             raise self._lost() from error
+        except (ImportError, AttributeError) as error:
+            raise InputError(f"{SAME_TAIPAN}: {error}") from error
         except distributed.KilledWorker as error:
             raise ChildProcessError("one job has lost several Dask workers in a row") from error
 
@@ -114,7 +116,8 @@ class EndWithClient(distributed.SchedulerPlugin):  # type: ignore[misc]
         scheduler.remove_plugin(self.run)
 
 
-def _run_job(run: str, job: Job[Item, Result], item: Item) -> Result:
+def _run_pickled(pickled: bytes) -> object:
+    run, job, item = pickle.loads(pickled)
     workspace: Workspace = distributed.get_worker().plugins[run].workspace
     try:
         return job(workspace, item)

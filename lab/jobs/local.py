@@ -5,13 +5,15 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from lab.jobs.workers import Item, Job, Result, Workers
 from lab.jobs.workspace import Workspace
+from lab.progress import warn
 
 MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor's limit
 WORKER_DIED = "a worker process was killed, perhaps for lack of memory"
@@ -21,7 +23,11 @@ _workspace = Workspace()  # used in worker processes only
 
 class LocalWorkers(Workers):
     def __init__(self, count: int) -> None:
-        self._count = min(count, MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count
+        # More processes than processors gain nothing, and a mistyped number would fill the memory.
+        processors = 0 if sys.platform == "win32" else os.cpu_count() or 0
+        self._count = min(count, max(processors, MOST_WORKERS_ON_WINDOWS))
+        if self._count < count:
+            warn(f"this machine runs {self._count} jobs at once, and not {count:,}")
         context = multiprocessing.get_context("spawn")
         self._workers_end, self._lifeline = context.Pipe(duplex=False)
         self._pool = ProcessPoolExecutor(self._count, context, _start_worker, (self._workers_end,))
@@ -30,13 +36,15 @@ class LocalWorkers(Workers):
         return self._count
 
     def close(self) -> None:
-        self._lifeline.close()
-        self._pool.shutdown(cancel_futures=True)
-        self._workers_end.close()
+        with _ctrl_c_deferred():
+            self._lifeline.close()
+            self._pool.shutdown(cancel_futures=True)
+            self._workers_end.close()
 
     def _submit(self, job: Job[Item, Result], item: Item) -> Future[Result]:
         try:
-            return self._pool.submit(_run_job, job, item)
+            with _ctrl_c_deferred():  # this may start a worker
+                return self._pool.submit(_run_job, job, item)
         except BrokenProcessPool as error:
             raise ChildProcessError(WORKER_DIED) from error
 
@@ -45,6 +53,27 @@ class LocalWorkers(Workers):
             return future.result()
         except BrokenProcessPool as error:
             raise ChildProcessError(WORKER_DIED) from error
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends, and from any process that is started in it.
+
+    A child inherits the blocked signal, and so is safe while it imports. Our other threads can
+    still receive it, which is why the handler is replaced too.
+    """
+    pressed = threading.Event()
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.signal(signal.SIGINT, handler)
+        if pressed.is_set():
+            signal.raise_signal(signal.SIGINT)
 
 
 def _start_worker(lifeline: Connection) -> None:

@@ -1,5 +1,8 @@
 import itertools
 import os
+import signal
+import sys
+from multiprocessing.context import SpawnProcess
 
 import pytest
 
@@ -31,3 +34,22 @@ def test_a_jobs_error_and_a_workers_death_reach_the_caller():
             list(workers.run(sample_jobs.refuse, ["no good"]))
         with pytest.raises(ChildProcessError, match="killed"):
             list(workers.run(sample_jobs.die, [0]))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+def test_a_worker_is_deaf_to_ctrl_c_from_its_first_moment(monkeypatch):
+    start = SpawnProcess.start
+
+    def start_and_interrupt(process):
+        start(process)
+        os.kill(process.pid, signal.SIGINT)
+
+    monkeypatch.setattr(SpawnProcess, "start", start_and_interrupt)
+    with start_workers(1) as workers:
+        assert [square for _, (square, _) in workers.run(sample_jobs.square, [3])] == [9]
+
+
+def test_a_mistyped_concurrency_does_not_start_a_million_processes(capsys):
+    with start_workers(10**6) as workers:
+        assert workers.slots() <= max(os.cpu_count(), 61)
+    assert "and not 1,000,000" in capsys.readouterr().err
