@@ -4,11 +4,12 @@ It holds the run's settings and one journal, to which whole records are appended
 is the only account of play: every other file is derived from it, and can be written again.
 """
 
+import codecs
 import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -16,6 +17,7 @@ from pathlib import Path
 from core.errors import InputError, refuse_newer_format
 from lab.files import read_lines, read_text, replace_file
 from lab.locks import acquire
+from lab.outputs import require_writable
 from lab.progress import warn
 from lab.resuming import refuse_changes
 
@@ -40,14 +42,19 @@ class RunFolder:
         self._settings_file = path / f"{self.command}.json"
 
     @contextmanager
-    def claimed(self, settings: Settings, **notes: Settings) -> Iterator[None]:
+    def claimed(
+        self, settings: Settings, inputs: Iterable[str | Path | None] = (), **notes: Settings
+    ) -> Iterator[None]:
         """Keep other runs out, and start a run or check that the one here is the same.
 
-        `notes` are saved beside the settings of a new run, and may differ later.
+        `inputs` are the files that the run reads, and so must not write. `notes` are saved
+        beside the settings of a new run, and may differ later.
         """
         if self.path.is_file():
             raise InputError(f"--out {self.path} is a file, not a folder")
-        self.path.mkdir(parents=True, exist_ok=True)
+        paths = [Path(file) for file in inputs if file]
+        for file in (self.journal_file, self.result_file, self.report_file, self._settings_file):
+            require_writable(file, force=True, inputs=paths)
         with acquire(self.path / ".lock", f"{self.path}: another {self.command} is running there"):
             if self._has_begun():
                 self._refuse_changes(settings)
@@ -108,6 +115,9 @@ class RunFolder:
             start = file.seek(max(file.seek(0, os.SEEK_END) - LONGEST_RECORD_BYTES, 0))
             tail = file.read()
             end = max((found.end() for found in self.end_of_record.finditer(tail)), default=0)
+            if not _is_utf8(tail[tail.find(b"\n") + 1 :] if start else tail):
+                cure = "save it as plain text in UTF-8 to go on"
+                raise InputError(f"{self.journal_file} is no longer as it was written; {cure}")
             if (start and not end) or tail.count(self.record_mark, end) > 1:
                 raise InputError(f"{self.journal_file} was rewritten by another program")
             if tail[end:].strip():
@@ -115,3 +125,11 @@ class RunFolder:
                     kept.write(tail[end:] + b"\n")
                 warn(f"{self.journal_file} ends in part of a record, now moved to {kept.name}")
                 file.truncate(start + end)
+
+
+def _is_utf8(tail: bytes) -> bool:
+    """Tell whether records can be appended to this. A power cut may leave zeros at its end."""
+    try:
+        return "\0" not in codecs.getincrementaldecoder("utf-8")().decode(tail.rstrip(b"\0"))
+    except UnicodeDecodeError:
+        return False

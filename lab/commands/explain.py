@@ -73,7 +73,7 @@ def run(
     if html and not html.parent.is_dir():
         raise InputError(f"{html}: there is no folder {html.parent}")
     if html:
-        require_writable(html, force)
+        require_writable(html, force, [Path(evaluation.strip())] if evaluation else [])
 
     if matrix is not None:
         explain_matrix(matrix, html, as_json)

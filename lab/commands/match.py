@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +41,12 @@ def run(
     depth: arguments.Depth = None,
     games: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="For each pairing: 100, or until the SPRT decides."),
+        typer.Option(
+            min=1,
+            max=arguments.LARGEST,
+            metavar="N",
+            help="For each pairing: 100, or until the SPRT decides.",
+        ),
     ] = None,
     openings: Annotated[
         str | None,
@@ -77,7 +81,7 @@ def run(
     draw_at: Annotated[
         tuple[int, int, int] | None,
         typer.Option(
-            metavar="CP MOVES FROM",
+            metavar="CP MOVES AFTER",
             help="Adjudicate a draw when so level for so long, after a move.",
         ),
     ] = None,
@@ -97,7 +101,7 @@ def run(
 
     Example: taipan match self "cmd=stockfish nodes=2000" --tc 5+0.05 --games 200 --out run1
     """
-    specs = _specs(engines, GoLimits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth))
+    specs = _specs(engines, GoLimits.parse(tc, movetime, nodes, depth))
     test = Sprt(*sprt, model, alpha, beta) if sprt else None
     if test and len(specs) > 2:
         raise InputError("--sprt compares exactly two engines")
@@ -117,16 +121,13 @@ def run(
     starts = Openings(openings, seed, chess960, plies)
     starts.check((games or 0) // 2)
     plan = MatchPlan(admit(specs, rules), starts, seed, rules, games, gauntlet, test)
-    _play(plan, out, concurrency, scheduler)
+    _play(plan, out, openings, concurrency, scheduler)
 
 
 def _specs(engines: list[str], general: GoLimits) -> list[EngineSpec]:
     if len(engines) < 2:
         raise InputError("a match needs at least two engines")
-    return [
-        replace(spec, limits=spec.limits.over(general) or DEFAULT_LIMITS)
-        for spec in map(parse_engine, engines)
-    ]
+    return [parse_engine(text).with_limits(general, DEFAULT_LIMITS) for text in engines]
 
 
 def _whole_pairs(games: int) -> int:
@@ -135,7 +136,9 @@ def _whole_pairs(games: int) -> int:
     return games + games % 2
 
 
-def _play(plan: MatchPlan, out: Path, concurrency: int | None, scheduler: str | None) -> None:
+def _play(
+    plan: MatchPlan, out: Path, openings: str | None, concurrency: int | None, scheduler: str | None
+) -> None:
     if not scheduler:
         fitting = games_that_fit(plan.engines, plan.rules)
         concurrency = concurrency or fitting
@@ -143,7 +146,7 @@ def _play(plan: MatchPlan, out: Path, concurrency: int | None, scheduler: str | 
             warn(f"the cores here suffice for {fitting} at once; engines may lose on time")
     files = [file for spec in plan.engines for file in spec.files.values()]
     folder, programs = MatchFolder(out), plan.program_checksums()
-    with folder.claimed(plan.settings(), programs=programs):
+    with folder.claimed(plan.settings(), [openings, *files], programs=programs):
         for name, _ in sorted(programs.items() - folder.saved("programs").items()):
             warn(f"the program of {name} has changed since this match began")
         match = Match(plan, folder)

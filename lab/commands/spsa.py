@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,11 +12,12 @@ from lab.match.openings import Openings
 from lab.match.rules import DrawRule, ResignRule, Rules
 from lab.report.spsa import spsa_report
 from lab.spsa.folder import SpsaFolder
+from lab.spsa.parameter_file import read_parameters
 from lab.spsa.parameters import (
     LINE_FORM,
     Parameter,
+    numeric_options,
     own_tunables,
-    read_parameters,
     require_accepted,
     select,
 )
@@ -26,6 +26,7 @@ from lab.spsa.schedule import Schedule
 from lab.uci.client import EngineClient
 from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import SELF, EngineSpec, parse_engine
+from lab.uci.trial import lacking_limit
 
 DEFAULT_LIMITS = GoLimits(TimeControl(1, 0.01))
 
@@ -39,7 +40,7 @@ def run(
         typer.Option(
             "--parameters",
             metavar="FILE",
-            help=f"Lines of {LINE_FORM}. By default, Taipan's search constants.",
+            help=f"Lines of {LINE_FORM}. By default, the engine's, as --list prints them.",
         ),
     ] = None,
     only: Annotated[
@@ -79,43 +80,60 @@ def run(
 
     Example: taipan spsa --only aspiration_window --iterations 2000 --tc 1+0.01 --out spsa1
     """
-    saved_names = SpsaFolder(out).saved_names() if out else []
-    offered = read_parameters(parameter_file) if parameter_file else own_tunables(saved_names)
+    spec = parse_engine(engine)
+    if parameter_file:
+        offered = read_parameters(parameter_file)
+    else:
+        offered = _default_parameters(spec, out, are_chosen=show_list or bool(only))
     parameters = select(offered, only or ())
     if show_list:
         print("\n".join(parameter.line() for parameter in parameters))
         return
     if out is None:
         raise InputError("give --out DIR, or --list to see the parameters")
-    spec = parse_engine(engine)
-    general = GoLimits(TimeControl.parse(tc) if tc else None, movetime, nodes, depth)
-    spec = replace(spec, limits=spec.limits.over(general) or DEFAULT_LIMITS)
+    spec = spec.with_limits(GoLimits.parse(tc, movetime, nodes, depth), DEFAULT_LIMITS)
     rules = Rules(
         resign=ResignRule() if resign else None, draw=DrawRule() if draw else None, timeout=timeout
     )
     starts = Openings(openings, seed)
     starts.check(iterations * pairs)
-    _try_engine(spec, parameters, are_taipans=parameter_file is None)
+    _try_engine(spec, parameters)
     plan = SpsaPlan(spec, Schedule(parameters, iterations, seed), pairs, starts, rules)
-    _play(plan, SpsaFolder(out), concurrency, scheduler)
+    _play(plan, SpsaFolder(out), [parameter_file, openings], concurrency, scheduler)
 
 
-def _try_engine(spec: EngineSpec, parameters: list[Parameter], are_taipans: bool) -> None:
+def _default_parameters(spec: EngineSpec, out: Path | None, are_chosen: bool) -> list[Parameter]:
+    """Return what can be tuned. Another engine's options include Hash, so some must be chosen."""
+    if spec.program != SELF:
+        with EngineClient(spec) as engine:
+            if not engine.is_taipan and are_chosen:
+                return numeric_options(engine)
+            if not engine.is_taipan:
+                how = "with --only NAME or --parameters FILE; --list shows them"
+                raise InputError(f"say which options of {engine.name} to tune, {how}")
+    return own_tunables(SpsaFolder(out).saved_names() if out else [])
+
+
+def _try_engine(spec: EngineSpec, parameters: list[Parameter]) -> None:
     for parameter in parameters:
         if parameter.name.lower() in map(str.lower, spec.options):
             raise InputError(f"{parameter.name} is tuned, so its start belongs in --parameters")
     with EngineClient(spec) as engine:
-        if are_taipans and not engine.is_taipan:
-            raise InputError(f"say which options of {engine.name} to tune, with --parameters FILE")
         require_accepted(parameters, engine)
+        if complaint := lacking_limit(engine, spec):
+            raise InputError(complaint)
 
 
 def _play(
-    plan: SpsaPlan, folder: SpsaFolder, concurrency: int | None, scheduler: str | None
+    plan: SpsaPlan,
+    folder: SpsaFolder,
+    inputs: list[str | Path | None],
+    concurrency: int | None,
+    scheduler: str | None,
 ) -> None:
     if not scheduler:
         concurrency = concurrency or games_that_fit([plan.engine], plan.rules)
-    with folder.claimed(plan.settings()):
+    with folder.claimed(plan.settings(), [*inputs, *plan.engine.files.values()]):
         spsa = Spsa(plan, folder)
         try:
             if spsa.remaining:
@@ -131,7 +149,8 @@ def _write_results(plan: SpsaPlan, folder: SpsaFolder) -> None:
     if not (done := list(folder.saved_iterations())):
         return
     ends = list(zip(parameters, done[-1].values, strict=True))
-    replace_file(folder.result_file, "".join(f"{each.line(value)}\n" for each, value in ends))
+    # OpenBench takes a last newline for the start of a malformed line.
+    replace_file(folder.result_file, "\n".join(each.line(value) for each, value in ends))
     replace_file(folder.report_file, spsa_report(plan, done))
     print(f"After {len(done):,} of {plan.schedule.iterations:,} iterations:")
     for each, value in ends:

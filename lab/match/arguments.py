@@ -6,11 +6,13 @@ import typer
 
 from lab.stats.sprt import Model
 
+LARGEST = 10**9
+
 Movetime = Annotated[
-    int | None, typer.Option(min=1, max=10**9, metavar="MS", help="Fixed time a move.")
+    int | None, typer.Option(min=1, max=LARGEST, metavar="MS", help="Fixed time a move.")
 ]
-Nodes = Annotated[int | None, typer.Option(min=1, metavar="N", help="Nodes a move.")]
-Depth = Annotated[int | None, typer.Option(min=1, metavar="N", help="Depth a move.")]
+Nodes = Annotated[int | None, typer.Option(min=1, max=10**15, metavar="N", help="Nodes a move.")]
+Depth = Annotated[int | None, typer.Option(min=1, max=LARGEST, metavar="N", help="Depth a move.")]
 Chess960 = Annotated[bool, typer.Option("--chess960", help="Use the rules of Chess960.")]
 Timeout = Annotated[
     int,
@@ -23,7 +25,9 @@ Timeout = Annotated[
 ]
 Concurrency = Annotated[
     int | None,
-    typer.Option(min=1, metavar="N", help="How many at once. By default, as the cores allow."),
+    typer.Option(
+        min=1, max=10**6, metavar="N", help="How many at once. By default, as the cores allow."
+    ),
 ]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")

@@ -13,6 +13,7 @@ from lab.stats.terminal import printable
 from lab.uci.client import SECONDS_FOR_READYOK, EngineClient, position_command
 from lab.uci.process import EngineError
 from lab.uci.spec import INPUT_FILE_OPTION, SELF, EngineSpec
+from lab.uci.trial import lacking_limit
 
 LONGEST_NAME = 100
 SECONDS_OF_SILENCE = 8
@@ -27,14 +28,18 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
     for spec in specs:
         spec.command()  # a missing program need not wait for Taipan to compile
     taken = set(chosen_names)
-    admitted = []
+    admitted, complaints = [], []
     for spec in specs:
         with _start(spec) as engine:
             _try_files(engine, spec)
             options = _options_for(rules, engine, spec)
             name = _clean(spec.name) or _distinct(_clean(engine.name) or "engine", taken)
+            if complaint := lacking_limit(engine, spec):
+                complaints.append(complaint)
         taken.add(name)
         admitted.append(replace(spec, name=name, options=options))
+    if complaints:
+        raise InputError("; ".join(complaints))
     return admitted
 
 

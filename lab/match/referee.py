@@ -18,7 +18,7 @@ from lab.match.rules import (
     outcome_on_time,
     side_name,
 )
-from lab.uci.client import EngineClient, position_command
+from lab.uci.client import EngineClient, fen_for_engine, position_command
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError, EngineFloodError, EngineTimeoutError
 from lab.uci.search import SearchResult, UciScore
@@ -82,8 +82,9 @@ class Referee:
             chess.BLACK: Seat(chess.BLACK, black, Clock(game_spec.black.limits, rules.margin)),
         }
         fen = game_spec.opening.fen
-        self._fen = None if fen == chess.STARTING_FEN and not rules.chess960 else fen
         self._board = chess.Board(fen, chess960=rules.chess960)
+        is_startpos = fen == chess.STARTING_FEN and not rules.chess960
+        self._fen = None if is_startpos else fen_for_engine(self._board)
         self._uci_moves = list(game_spec.opening.moves)
         self._scores: list[UciScore | None] = []
         for uci in game_spec.opening.moves:
@@ -145,7 +146,7 @@ class Referee:
 
     def _start_pondering(self, seat: Seat, guess: str) -> None:
         move = self._legal_move(guess)
-        if not move or seat.engine.value_of("Ponder") != "true":
+        if not move or not seat.engine.is_on("Ponder"):
             return
         self._board.push(move)
         ends_game = outcome_by_the_laws(self._board)

@@ -24,7 +24,7 @@ class DrawRule(NamedTuple):
 
     centipawns: int = 20
     moves: int = 8
-    from_move: int = 34
+    after_move: int = 34
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,11 @@ def adjudicate(
         if len(own) == rule.moves and max(own) <= -rule.centipawns:
             reason = f"{side_name(board.turn)} wins by adjudication"
             return Outcome(board.turn, "adjudication", "adjudicated win", reason)
-    if rules.draw and board.fullmove_number >= rules.draw.from_move:
-        both = _centipawns(scores[-2 * rules.draw.moves :])
-        if len(both) == 2 * rules.draw.moves and max(map(abs, both)) <= rules.draw.centipawns:
+    if rules.draw and board.fullmove_number > rules.draw.after_move:
+        # As in fastchess, the count starts afresh with each capture or pawn move.
+        plies = 2 * rules.draw.moves
+        both = _centipawns(scores[-min(plies, board.halfmove_clock + 1) :])
+        if len(both) == plies and max(map(abs, both)) <= rules.draw.centipawns:
             return Outcome(None, "adjudication", "adjudicated draw", "Draw by adjudication")
     return None
 

@@ -7,7 +7,7 @@ import chess
 from lab.formats.moves import parse_move
 from lab.jobs.workspace import Workspace
 from lab.solve.suite import Problem
-from lab.uci.client import position_command
+from lab.uci.client import fen_for_engine, position_command
 from lab.uci.pool import borrow_engine
 from lab.uci.process import EngineError
 from lab.uci.search import SearchResult
@@ -48,7 +48,9 @@ def ask(workspace: Workspace, question: Question) -> Answer:
     with borrow_engine(workspace, question.engine) as engine:
         try:
             engine.new_game()
-            search = engine.search(position_command(problem.fen), limits.go_words(), timeout)
+            search = engine.search(
+                position_command(fen_for_engine(board)), limits.go_words(), timeout
+            )
         except EngineError as error:
             return Answer(*heading, error=f"the engine {error}")
     try:

@@ -44,7 +44,7 @@ class SpsaFolder(RunFolder):
                     raise InputError(f"{self.journal_file}:{number}: a damaged line") from None
 
     def _heading(self, settings: Settings) -> str:
-        return _row([*COUNT_COLUMNS, *_parameter_names(settings)])
+        return _row([*COUNT_COLUMNS, *map(_as_text, _parameter_names(settings))])
 
     def _refuse_changes(self, settings: Settings) -> None:
         super()._refuse_changes(settings)
@@ -60,6 +60,11 @@ class SpsaFolder(RunFolder):
 def _parameter_names(settings: Settings) -> list[str]:
     keys = (key for key in settings if key.startswith(PARAMETER_SETTING))
     return [key.removeprefix(PARAMETER_SETTING) for key in keys]
+
+
+def _as_text(cell: str) -> str:
+    """Mark a cell as text where a spreadsheet would run it as a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _row(fields: Sequence[object]) -> str:

@@ -1,20 +1,17 @@
 """What is tuned, as the lines that OpenBench and fishtest read and write."""
 
 import math
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 from core.errors import InputError
 from engine.search.tunables import FORMER_NAMES, RANGES
-from lab.files import read_lines
 from lab.uci.client import EngineClient
+from lab.uci.options import NUMBER, AdvertisedOption
 
 USUAL_R_END = 0.002
-KINDS = ("int", "float")
+LEAST_INTEGER_PERTURBATION = 0.5
 LINE_FORM = "name, int|float, start, min, max, c_end, r_end"
-LARGEST_NUMBER = 1e15
 
 
 @dataclass(frozen=True)
@@ -40,7 +37,8 @@ class Parameter:
     def line(self, start: float | None = None) -> str:
         first = _number(self.start) if start is None else self.option_value(start)
         numbers = map(_number, (self.low, self.high, self.c_end, self.r_end))
-        return ", ".join([self.name, self.kind, first, *numbers])
+        name = '"' + self.name.replace('"', '""') + '"' if "," in self.name else self.name
+        return ", ".join([name, self.kind, first, *numbers])
 
 
 def own_tunables(saved_names: Iterable[str] = ()) -> list[Parameter]:
@@ -52,50 +50,20 @@ def own_tunables(saved_names: Iterable[str] = ()) -> list[Parameter]:
     ]
 
 
-def read_parameters(path: Path) -> list[Parameter]:
-    parameters: dict[str, Parameter] = {}
-    for number, line in enumerate(read_lines(path), 1):
-        fields = _fields(line.partition(" #")[0])
-        is_header = not parameters and {"min", "max"} <= set(map(str.lower, fields[1:]))
-        if not fields or fields[0].startswith(("#", "//")) or is_header:
-            continue
-        try:
-            parameter = parse_parameter(fields)
-            if parameters.setdefault(parameter.name.lower(), parameter) is not parameter:
-                raise ValueError(f"{parameter.name} is given twice")
-        except ValueError as error:
-            raise InputError(f"{path}:{number}: {error}") from None
+def numeric_options(engine: EngineClient) -> list[Parameter]:
+    """Return an engine's spin options, with the c_end that fishtest suggests for their ranges."""
+    parameters = []
+    for option in engine.options.values():
+        low, high = option.minimum, option.maximum
+        if option.kind == "spin" and 0 < high - low < math.inf and NUMBER.fullmatch(option.default):
+            kind = "float" if option.takes_decimals else "int"
+            start, c_end = max(low, min(float(option.default), high)), (high - low) / 20
+            if kind == "int":
+                c_end = max(c_end, LEAST_INTEGER_PERTURBATION)
+            parameters.append(Parameter(option.name, kind, start, low, high, c_end, USUAL_R_END))
     if not parameters:
-        raise InputError(f"{path}: holds no lines of {LINE_FORM}")
-    return list(parameters.values())
-
-
-def _fields(line: str) -> list[str]:
-    """Split a line. Spreadsheets that separate by semicolons or tabs may write decimal commas."""
-    if "," in line and max(line.count(";"), line.count("\t")) < line.count(",") + 1:
-        fields = line.split(",")
-    else:
-        fields = re.split(r"[;\t]", line.replace(",", "."))
-    fields = [field.strip().strip('"').strip() for field in fields]
-    while fields and not fields[-1]:
-        fields.pop()
-    return fields
-
-
-def parse_parameter(fields: Sequence[str]) -> Parameter:
-    """Read a line's fields, or raise ValueError. fishtest leaves out the type, and means int."""
-    name, *rest = fields
-    kind = rest.pop(0).lower() if rest and rest[0].lower() in KINDS else "int"
-    if not name or len(rest) != 5:
-        raise ValueError(f"expected {LINE_FORM}")
-    start, low, high, c_end, r_end = (_parse_number(name, text) for text in rest)
-    if not low < high or not low <= start <= high:
-        raise ValueError(f"{name} needs a min below its max, and a start between them")
-    if c_end <= 0 or r_end <= 0:
-        raise ValueError(f"{name} needs a c_end and an r_end above 0")
-    if kind == "int" and (low % 1 or high % 1):
-        raise ValueError(f"{name} needs whole numbers for min and max, or the type float")
-    return Parameter(name, kind, start, low, high, c_end, r_end)
+        raise InputError(f"{engine.name} has no numeric options with a range")
+    return parameters
 
 
 def select(parameters: list[Parameter], only: Iterable[str]) -> list[Parameter]:
@@ -112,34 +80,20 @@ def require_accepted(parameters: Iterable[Parameter], engine: EngineClient) -> N
     """Refuse what the engine would ignore or clamp, since the games would then tell nothing."""
     for parameter in parameters:
         name, key = parameter.name, parameter.name.lower()
-        if option := engine.options.get(key):
-            kind, low, high = option.kind, option.minimum, option.maximum
-        elif engine.is_taipan and (known := RANGES.get(FORMER_NAMES.get(key, key))):
-            kind, low, high = "spin", known.low, known.high
-        else:
+        option = engine.options.get(key)
+        if not option and engine.is_taipan and (known := RANGES.get(FORMER_NAMES.get(key, key))):
+            option = AdvertisedOption(name, "spin", minimum=known.low, maximum=known.high)
+        if not option:
             engine.configure({name: parameter.option_value(parameter.start)})  # names the mistake
-            continue
-        if kind not in ("spin", "string"):
+        elif option.kind not in ("spin", "string"):
             raise InputError(f"{name} is not a numeric option of {engine.name}")
-        if kind == "spin" and not parameter.is_integer:
+        elif option.kind == "spin" and not (parameter.is_integer or option.takes_decimals):
             raise InputError(f"{name} takes whole numbers in {engine.name}; give it the type int")
-        if (low is not None and parameter.low < low) or (
-            high is not None and parameter.high > high
-        ):
+        elif parameter.low < option.minimum or parameter.high > option.maximum:
             raise InputError(
                 f"{name} ranges from {_number(parameter.low)} to {_number(parameter.high)}, "
-                f"but {engine.name} allows only {low} to {high}"
+                f"but {engine.name} allows only {option.range}"
             )
-
-
-def _parse_number(name: str, text: str) -> float:
-    try:
-        number = float(text.replace("\N{MINUS SIGN}", "-"))
-    except ValueError:
-        number = math.nan
-    if not abs(number) < LARGEST_NUMBER:
-        raise ValueError(f"{name}: {text[:20]!r} is not a number")
-    return number
 
 
 def _number(value: float) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lab.spsa.parameters import Parameter
+from lab.spsa.parameters import LEAST_INTEGER_PERTURBATION, Parameter
 
 ALPHA, GAMMA, STABILITY = 0.602, 0.101, 0.1
-LEAST_INTEGER_PERTURBATION = 0.5
 
 
 class Perturbation(NamedTuple):
@@ -63,7 +62,7 @@ def _either_side(
     parameter: Parameter, value: float, size: float, chance: float
 ) -> tuple[float, float]:
     lower, upper = parameter.clamp(value - size), parameter.clamp(value + size)
-    if not parameter.is_integer:
+    if not parameter.is_integer or parameter.low == parameter.high:
         return lower, upper
     # Rounding at random is right on average, so a value can creep between whole numbers.
     lower, upper = math.floor(lower + chance), math.floor(upper + chance)

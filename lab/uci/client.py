@@ -1,4 +1,4 @@
-"""A thin UCI client, for every command that drives an engine. It knows no chess."""
+"""A thin UCI client, for every command that drives an engine."""
 
 import difflib
 import re
@@ -6,9 +6,11 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Self
 
+import chess
+
 from core.errors import InputError
 from lab.uci.options import AdvertisedOption, parse_options
-from lab.uci.process import EngineError, EngineProcess
+from lab.uci.process import EngineError, EngineProcess, EngineTimeoutError, NotUciError
 from lab.uci.search import SearchResult
 from lab.uci.spec import EngineSpec
 
@@ -18,6 +20,16 @@ SECONDS_TO_STOP = 10.0
 SECONDS_TO_COMPILE = 900.0
 ID_NAME = re.compile(r"^\s*id\s+name\s+(.*\S)", re.MULTILINE)
 COMPLAINT = re.compile(r"^info string error\b:?\s*(.*\S)", re.MULTILINE | re.IGNORECASE)
+# These tell the engine what its host does, so they are off unless the host says otherwise.
+HOST_OPTIONS = ("ponder", "uci_chess960")
+
+
+def fen_for_engine(board: chess.Board) -> str:
+    """Write a FEN, in Chess960 with file letters for the castling rights (Shredder-FEN).
+
+    That is what other hosts send, and many engines take `KQkq` for the rooks in the corners.
+    """
+    return board.fen(shredder=board.chess960, en_passant="fen")
 
 
 def position_command(fen: str | None = None, moves: Sequence[str] = ()) -> str:
@@ -41,13 +53,14 @@ class EngineClient:
         except OSError as error:
             raise InputError(f"engine {spec.label} cannot be run: {error.strerror}") from error
         try:
-            self._process.send("uci")
-            handshake = self._process.expect("uciok", SECONDS_FOR_UCIOK).text
+            handshake = self._handshake()
             self.name = found[1] if (found := ID_NAME.search(handshake)) else spec.label
             self.options = parse_options(handshake)
             if self.is_taipan:  # which answers a search with no clock only once it is compiled
                 self.search(position_command(), "depth 1", SECONDS_TO_COMPILE)
-            self.configure(spec.options)
+            given = {name.lower() for name in spec.options}
+            left_on = [name for name in HOST_OPTIONS if self.is_on(name) and name not in given]
+            self.configure(dict.fromkeys(left_on, "false") | spec.options)
         except EngineError as error:
             raise InputError(f"engine {spec.label} did not start: it {error}") from error
         except BaseException:
@@ -73,6 +86,9 @@ class EngineClient:
         option = self.options.get(name.lower())
         return self._values.get(option.name, option.default) if option else None
 
+    def is_on(self, name: str) -> bool:
+        return (self.value_of(name) or "").lower() == "true"
+
     def configure(self, options: Mapping[str, str]) -> None:
         """Check and set options. Values that are already set cost nothing."""
         commands = []
@@ -85,7 +101,7 @@ class EngineClient:
                 raise InputError(message) from None
             if self._values.get(option.name) != value:
                 self._values[option.name] = value
-                commands.append(option.command(value))
+                commands += option.commands(value)
         if not commands:
             return
         try:
@@ -125,6 +141,14 @@ class EngineClient:
 
     def close(self) -> None:
         self._process.quit()
+
+    def _handshake(self) -> str:
+        self._process.send("uci")
+        try:
+            return self._process.expect("uciok", SECONDS_FOR_UCIOK).text
+        except (EngineTimeoutError, NotUciError) as error:
+            cure = "if it speaks UCI only on request, as GNU Chess does, add arg=--uci"
+            raise EngineError(f"{error}; {cure}") from error
 
     def _synchronise(self, *commands: str) -> str:
         self._process.discard_replies()

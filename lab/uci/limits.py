@@ -1,12 +1,14 @@
 """What bounds a search: a clock, a fixed time, nodes or depth."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from core.errors import InputError
 
 SECONDS = r"(?:\d{1,9}(?:\.\d*)?|\.\d+)"
-TIME_CONTROL = re.compile(rf"(?:(\d+)/)?(?:(\d+):)?({SECONDS})s?(?:\+({SECONDS})s?)?")
+PERIOD = r"(?:(\d{1,9})/|inf(?:inite)?/)?"
+TIME_CONTROL = re.compile(rf"{PERIOD}(?:(\d{{1,7}}):)?({SECONDS})s?(?:\+({SECONDS})s?)?")
+NO_CLOCK = ("inf", "infinite")
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,16 @@ class GoLimits:
     movetime: int | None = None  # ms
     nodes: int | None = None
     depth: int | None = None
+    lifts_clock: bool = field(default=False, compare=False)  # tc=inf: no general clock applies
+
+    @staticmethod
+    def parse(
+        tc: str | None, movetime: int | None, nodes: int | None, depth: int | None
+    ) -> "GoLimits":
+        """Make limits from a time control as it is typed, and the fixed limits."""
+        lifts_clock = (tc or "").strip().lower() in NO_CLOCK
+        clock = TimeControl.parse(tc) if tc and not lifts_clock else None
+        return GoLimits(clock, movetime, nodes, depth, lifts_clock)
 
     def __post_init__(self) -> None:
         if self.clock and self.movetime:
@@ -53,14 +65,18 @@ class GoLimits:
     def over(self, general: "GoLimits") -> "GoLimits":
         """Return these limits, with the general ones where these are silent."""
         time = self if self.timed else general
-        return GoLimits(
-            time.clock, time.movetime, self.nodes or general.nodes, self.depth or general.depth
-        )
+        clock = None if self.lifts_clock else time.clock
+        nodes, depth = self.nodes or general.nodes, self.depth or general.depth
+        return GoLimits(clock, time.movetime, nodes, depth, self.lifts_clock or general.lifts_clock)
+
+    def fixed(self) -> dict[str, int]:
+        """Return the limits that are the same for every move, by their words in `go`."""
+        limits = {"movetime": self.movetime, "nodes": self.nodes, "depth": self.depth}
+        return {word: value for word, value in limits.items() if value}
 
     def go_words(self) -> str:
         """Return the arguments of `go`, apart from the clock, whose state only a game knows."""
-        fixed = {"movetime": self.movetime, "nodes": self.nodes, "depth": self.depth}
-        return " ".join(f"{word} {value}" for word, value in fixed.items() if value)
+        return " ".join(f"{word} {value}" for word, value in self.fixed().items())
 
     def __str__(self) -> str:
         return f"tc {self.clock} {self.go_words()}".strip() if self.clock else self.go_words()

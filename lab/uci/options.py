@@ -1,9 +1,13 @@
 """The options that an engine advertises, and which values they take."""
 
+import math
 import re
 from dataclasses import dataclass
 
 OPTION_LINE = re.compile(r"^\s*option\s+name\s+(.+?)\s+type\s+(\w+)(.*)", re.MULTILINE)
+WHOLE_NUMBER = re.compile(r"[-+]?[0-9]+")
+NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+NOT_PRESSED = ("false", "no", "off", "0")
 
 
 @dataclass(frozen=True)
@@ -11,9 +15,14 @@ class AdvertisedOption:
     name: str
     kind: str  # check, spin, combo, button or string
     default: str = ""
-    minimum: int | None = None
-    maximum: int | None = None
+    minimum: float = -math.inf
+    maximum: float = math.inf
+    takes_decimals: bool = False  # UCI has no such spin, but tuners' builds advertise them
     choices: tuple[str, ...] = ()
+
+    @property
+    def range(self) -> str:
+        return f"{self.minimum:.15g} to {self.maximum:.15g}"
 
     def checked(self, value: str) -> str:
         """Return the value as the engine spells it, or raise ValueError with what is allowed."""
@@ -24,18 +33,17 @@ class AdvertisedOption:
                     return choice
             raise ValueError(f"one of {', '.join(choices)}")
         if self.kind == "spin":
-            if not re.fullmatch(r"[-+]?[0-9]+", value):
-                raise ValueError("a whole number")
-            if (self.minimum is not None and int(value) < self.minimum) or (
-                self.maximum is not None and int(value) > self.maximum
-            ):
-                raise ValueError(f"from {self.minimum} to {self.maximum}")
+            if not (NUMBER if self.takes_decimals else WHOLE_NUMBER).fullmatch(value):
+                raise ValueError("a number" if self.takes_decimals else "a whole number")
+            if not self.minimum <= float(value) <= self.maximum:
+                raise ValueError(f"from {self.range}")
         return value
 
-    def command(self, value: str) -> str:
+    def commands(self, value: str) -> list[str]:
+        """Return what sets the option, which is nothing for a button that is left alone."""
         if self.kind == "button":
-            return f"setoption name {self.name}"
-        return f"setoption name {self.name} value {value or '<empty>'}"
+            return [] if value.lower() in NOT_PRESSED else [f"setoption name {self.name}"]
+        return [f"setoption name {self.name} value {value or '<empty>'}"]
 
 
 def parse_options(handshake: str) -> dict[str, AdvertisedOption]:
@@ -44,13 +52,14 @@ def parse_options(handshake: str) -> dict[str, AdvertisedOption]:
     for name, kind, rest in OPTION_LINE.findall(handshake):
         parts = re.split(r"\s(default|min|max|var)(?!\S)", rest)
         fields = [(key, text.strip()) for key, text in zip(parts[1::2], parts[2::2], strict=True)]
-        numbers = {key: int(text) for key, text in fields if re.fullmatch(r"-?[0-9]+", text)}
+        numbers = {key: text for key, text in fields if NUMBER.fullmatch(text)}
         options[name.lower()] = AdvertisedOption(
             name,
             kind,
             default=dict(fields).get("default", ""),
-            minimum=numbers.get("min"),
-            maximum=numbers.get("max"),
+            minimum=float(numbers.get("min", "-inf")),
+            maximum=float(numbers.get("max", "inf")),
+            takes_decimals=not all(map(WHOLE_NUMBER.fullmatch, numbers.values())),
             choices=tuple(text for key, text in fields if key == "var"),
         )
     return options

@@ -22,6 +22,8 @@ LOGGED_BYTES = 2**20  # of one answer, so that a flood does not fill the disk
 SECONDS_TO_QUIT = 2.0
 # It starts with the end of the line before, which is far quicker to look for than `^`.
 REPLY_LINE = re.compile(rb"\n[ \t]*+(bestmove|readyok|uciok)\b.*+(?=\n)")
+# An XBoard engine takes `uci` for a move or an unknown command, and says so.
+NOT_UCI = re.compile(rb"(?:(?:illegal|invalid) move|error \(unknown command\)): *uci\s", re.I)
 
 
 class EngineError(Exception):
@@ -40,6 +42,10 @@ class EngineTimeoutError(EngineError):
     pass
 
 
+class NotUciError(EngineError):
+    pass
+
+
 class Reply(NamedTuple):
     word: str
     text: str  # all output since the reply before, ending with the line that has the word
@@ -53,13 +59,14 @@ class EngineProcess:
             command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, **guardian.OWN_GROUP
         )
         guardian.guard(self._process.pid)
-        self._input = cast(RawIOBase, self._process.stdin)
+        self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[Reply | EngineError] = queue.SimpleQueue()
         self._log: list[tuple[float, str, bytes]] | None = [] if log else None
         self._bytes_since_command = 0
         self._last_words = b""
         self._killed = False
         # Threads, because Windows cannot poll a pipe. They also drain an engine that ponders.
+        threading.Thread(target=self._write_input, daemon=True).start()
         self._error_reader = threading.Thread(target=self._read_errors, daemon=True)
         self._error_reader.start()
         threading.Thread(target=self._read_output, daemon=True).start()
@@ -69,15 +76,11 @@ class EngineProcess:
         return not self._killed and self._process.poll() is None
 
     def send(self, *lines: str) -> None:
-        """Write without waiting for a reply. If the engine is gone, the next `expect` says so."""
+        """Return at once. If the engine is gone or does not read, the next `expect` says so."""
         data = "\n".join([*lines, ""]).encode(errors="surrogateescape")
         self._bytes_since_command = 0
         self._record(">", data)
-        try:
-            while data:
-                data = data[self._input.write(data) :]
-        except (OSError, ValueError):
-            pass
+        self._unsent.put(data)
 
     def discard_replies(self) -> None:
         """Forget replies that nobody asked for, such as a second `bestmove`."""
@@ -87,7 +90,7 @@ class EngineProcess:
                 return
 
     def expect(self, word: str, seconds: float) -> Reply:
-        deadline = time.perf_counter() + seconds
+        deadline = time.perf_counter() + min(seconds, threading.TIMEOUT_MAX / 2)
         while True:
             try:
                 reply = self._replies.get(timeout=max(deadline - time.perf_counter(), 0))
@@ -131,13 +134,19 @@ class EngineProcess:
             guardian.kill_group(self._process.pid)
             self._process.wait()
             guardian.release(self._process.pid)
-            self._input.close()
+            self._unsent.put(b"")
+
+    def _write_input(self) -> None:
+        with contextlib.suppress(OSError), cast(RawIOBase, self._process.stdin) as pipe:
+            while data := self._unsent.get():
+                while data:
+                    data = data[pipe.write(data) :]
 
     def _read_output(self) -> None:
         """Wake the waiting thread only for a reply: most lines are `info`, and can wait."""
         _wake_without_preempting()
         held = bytearray(b"\n")
-        searched = 0
+        searched, has_replied = 0, False
         with cast(RawIOBase, self._process.stdout) as output:
             while chunk := output.read(CHUNK_BYTES):
                 self._bytes_since_command += len(chunk)
@@ -148,7 +157,9 @@ class EngineProcess:
                     while line := REPLY_LINE.search(held, searched):
                         word, text = line[1].decode(), held[: line.end()].decode(errors="replace")
                         self._replies.put(Reply(word, text, time.perf_counter()))
-                        held, searched = held[line.end() :], 0
+                        held, searched, has_replied = held[line.end() :], 0, True
+                    if not has_replied and NOT_UCI.search(held, searched):
+                        self._replies.put(NotUciError("does not know the command uci"))
                     searched = held.rfind(b"\n")
                 if self._bytes_since_command > FLOOD_BYTES or self._replies.qsize() > FLOOD_REPLIES:
                     self._replies.put(EngineFloodError("flooded its output"))

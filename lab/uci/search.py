@@ -1,13 +1,11 @@
-"""What an engine said about one search."""
+"""What an engine said about one search. The fields of an `info` line may come in any order."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 LONGEST_NUMBER = 18
-LATER_LINE = re.compile(r"multipv\s+0*(?:[2-9]|1\d)")
-RANKED_LINE = re.compile(
-    r" multipv (\d+) .*?score (cp|mate) ([-+]?\d{1,9}) (\w*bound)?.*(?<= )pv (.*)"
-)
+UCI_MOVES = re.compile(r"(?:[a-h][1-8][a-h][1-8][nbrq]?(?: |$))+", re.IGNORECASE)
 
 
 class UciScore(NamedTuple):
@@ -33,18 +31,24 @@ class SearchResult(NamedTuple):
 
     @staticmethod
     def parse(output: str, seconds: float) -> "SearchResult":
-        """Read output that ends with `bestmove`, backwards as far as the main line's last score."""
-        *lines, last_line = output.rstrip().split("\n")
+        """Read output that ends with `bestmove`.
+
+        As in fastchess, the score is the main line's last exact one, and a bound only if there
+        is no other: a search that ends in a fail low has not proved so bad a score.
+        """
         score = depth = nodes = None
-        for line in reversed(lines):
-            line = line.partition(" string")[0]
-            if LATER_LINE.search(line) or "info" not in (words := line.split()):
+        is_exact = False
+        for rank, words in _info_from_last(output):
+            if rank > 1:
                 continue
             nodes = nodes or _number_after("nodes", words)
-            score = score or _score(words)
-            if score and (depth := _number_after("depth", words)) is not None:
+            if not is_exact and (found := _score(words)) and not (score and _is_bound(words)):
+                score, depth, is_exact = found, None, not _is_bound(words)
+            if score and depth is None:
+                depth = _number_after("depth", words)
+            if is_exact and depth is not None:
                 break
-        words = last_line.split()
+        words = output.rstrip().rpartition("\n")[2].split()
         move = words[1] if len(words) > 1 else ""
         ponder = words[3] if len(words) > 3 and words[2] == "ponder" else None
         return SearchResult(
@@ -53,12 +57,27 @@ class SearchResult(NamedTuple):
 
     def lines(self) -> list[ScoredPv]:
         """Return the last report of each MultiPV line, unless it is a bound or a mate."""
-        by_rank = {found[0]: found for found in RANKED_LINE.findall(self.output)}
-        return [
-            ScoredPv(int(score), moves.strip())
-            for _, unit, score, bound, moves in by_rank.values()
-            if unit == "cp" and not bound
-        ]
+        by_rank: dict[int, ScoredPv | None] = {}
+        for rank, words in _info_from_last(self.output):
+            if rank not in by_rank and "pv" in words and (score := _score(words)):
+                pv = UCI_MOVES.match(" ".join(words[words.index("pv") + 1 :]))
+                by_rank[rank] = None
+                if pv and score.centipawns is not None and not _is_bound(words):
+                    by_rank[rank] = ScoredPv(score.centipawns, pv[0].strip())
+        return [line for _, line in sorted(by_rank.items()) if line]
+
+
+def _info_from_last(output: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each `info` line's MultiPV rank and its words, up to any free text."""
+    for line in reversed(output.split("\n")):
+        if "string" in (words := line.split()):
+            del words[words.index("string") :]
+        if "info" in words:
+            yield _number_after("multipv", words) or 1, words
+
+
+def _is_bound(words: list[str]) -> bool:
+    return "lowerbound" in words or "upperbound" in words
 
 
 def _score(words: list[str]) -> UciScore | None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import sys
 from dataclasses import dataclass, field, replace
@@ -10,13 +9,16 @@ from pathlib import Path
 
 import uci_main
 from core.errors import InputError
-from lab.uci.limits import SECONDS, GoLimits, TimeControl
+from lab.uci.limits import SECONDS, GoLimits
 
 SELF = "self"
 KEYS = ("cmd", "arg", "dir", "name", "option.NAME", "tc", "st", "nodes", "depth")
 DEBIAN_GAMES_FOLDERS = ("/usr/games", "/usr/local/games")
 # Options that name something to read, unlike a log or a learning file, which the engine changes.
 INPUT_FILE_OPTION = re.compile(r"eval|net|nnue|weight|param|book", re.IGNORECASE)
+# An apostrophe quotes only where a name could begin, so that the one in O'Brien is a letter.
+WORD_PART = r"""  "([^"]*)"  |  (?<![^\s=./\\]) '(.*?)' (?!\w)  |  ([^\s"'] | (?<=[^\s=./\\])')  """
+WORD = re.compile(rf"(?:{WORD_PART})+ | (?P<open_quote>\S)", re.VERBOSE)
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,13 @@ class EngineSpec:
         }
         return replace(self, files=files)
 
+    def with_limits(self, general: GoLimits, default: GoLimits) -> "EngineSpec":
+        """Add the command's limits to the engine's own, or the default if there are none."""
+        limits = self.limits.over(general)
+        if not (limits := limits or limits.over(default)):
+            raise InputError(f"{self.label} has no clock, so it needs nodes, depth or a fixed time")
+        return replace(self, limits=limits)
+
     def _locate(self, typed: str) -> Path:
         return Path(self.origin, *map(os.path.expanduser, (self.folder, typed)))
 
@@ -84,10 +93,13 @@ def parse_engine(text: str) -> EngineSpec:
 
 
 def _split(text: str) -> list[str]:
-    words = shlex.shlex(text, posix=True)
-    words.whitespace_split = True
-    words.escape = words.commenters = ""  # backslashes and # belong to the paths
-    return list(words)
+    """Split at spaces outside quotes. Unlike in a shell, backslashes and # belong to the words."""
+    words = []
+    for word in WORD.finditer(text):
+        if word["open_quote"]:
+            raise ValueError(f"the quotation that opens with {word[0]} is not closed")
+        words.append("".join(map("".join, re.findall(WORD_PART, word[0], re.VERBOSE))))
+    return words
 
 
 def _from_words(words: list[str]) -> EngineSpec:
@@ -129,10 +141,5 @@ def _limits(values: dict[str, str]) -> GoLimits:
             raise ValueError(f"{key}= needs a positive number, not {values[key]!r}")
         return round(float(values[key]) * scale)
 
-    clock = values.get("tc", "inf")
-    return GoLimits(
-        clock=None if clock == "inf" else TimeControl.parse(clock),
-        movetime=positive("st", SECONDS, scale=1000),
-        nodes=positive("nodes"),
-        depth=positive("depth"),
-    )
+    movetime = positive("st", SECONDS, scale=1000)
+    return GoLimits.parse(values.get("tc"), movetime, positive("nodes"), positive("depth"))

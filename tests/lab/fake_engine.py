@@ -1,4 +1,8 @@
-"""A UCI engine for tests. It plays seeded random moves, and misbehaves on request."""
+"""A UCI engine for tests. It plays seeded random moves, and misbehaves on request.
+
+Its arguments: `plain` has no Ponder or Chess960, `eager` has them on by default, `xboard` speaks
+no UCI, `lacks-WORD` ignores that limit of `go`, and `needs-N` gives no move within fewer nodes.
+"""
 
 import os
 import random
@@ -19,6 +23,7 @@ option name Score type spin default 0 min -9999 max 9999
 option name Mate type spin default 0 min -99 max 99
 option name EvalFile type string default <empty>
 option name Trace type string default <empty>
+option name Weight type spin default 1.5 min 0.5 max 2.5
 option name Clear Hash type button"""
 EXTRAS = """
 option name Ponder type check default false
@@ -86,6 +91,15 @@ def answer(board, pondering):
     return f"bestmove {text}"
 
 
+def go(board, words):
+    limits = dict(zip(words[1::2], words[2::2], strict=False))
+    least_nodes = max(int(word[6:]) for word in [*sys.argv, "needs-0"] if word[:6] == "needs-")
+    if int(limits.get("nodes", least_nodes)) < least_nodes:
+        say("bestmove (none)")
+    elif any(f"lacks-{word}" not in sys.argv for word in limits):
+        say(answer(board, pondering=False))
+
+
 def set_position(board, line):
     start, _, played = line.partition(" moves ")
     moves = played.split()
@@ -103,8 +117,11 @@ def main():
     board, held = chess.Board(), None
     for line in map(str.strip, sys.stdin):
         trace(line)
-        if line == "uci":
-            say(f"id name Fake 1.0\n{OPTIONS}{'' if 'plain' in sys.argv else EXTRAS}\nuciok")
+        if "xboard" in sys.argv:
+            say(f"Error (unknown command): {line}")
+        elif line == "uci":
+            extras = EXTRAS.replace("false", "true") if "eager" in sys.argv else EXTRAS
+            say(f"id name Fake 1.0\n{OPTIONS}{'' if 'plain' in sys.argv else extras}\nuciok")
         elif line == "isready":
             say("readyok")
         elif line.startswith("setoption"):
@@ -119,7 +136,7 @@ def main():
         elif line.startswith("go ponder"):
             held = answer(board, pondering=True)
         elif line.startswith("go"):
-            say(answer(board, pondering=False))
+            go(board, line.split())
         elif line in ("stop", "ponderhit") and held:
             say(held)
             held = None

@@ -91,6 +91,11 @@ def traced_engines(folder):
     return {int(file.name): file.read_text().splitlines() for file in folder.iterdir()}
 
 
+def engines_in_play(folder):
+    """Count the traced engines that have begun a search in a game, and not just a trial."""
+    return sum({"ucinewgame", "go depth 1"} <= set(got) for got in traced_engines(folder).values())
+
+
 def is_running(pid):
     try:
         return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE

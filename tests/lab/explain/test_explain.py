@@ -166,6 +166,12 @@ def test_a_page_is_replaced_only_when_asked(capsys, tmp_path):
     assert trees_in(page)["alpha-beta"]["value"] == "= 5"
 
 
+def test_the_page_does_not_replace_the_evaluation_that_it_explains(tmp_path, capsys):
+    (file := tmp_path / "mine.toml").write_text("mine")
+    command = ["explain", "--evaluation", file, "--html", file, "--force"]
+    assert "is also an input" in refusal(capsys, *command)
+
+
 def test_small_games_need_no_compiled_code():
     script = (
         "from lab.cli import run_command; from engine.kernel import KERNEL\n"

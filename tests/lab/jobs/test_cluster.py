@@ -1,12 +1,16 @@
 import contextlib
 import json
+import pickle
 import subprocess
 
 import psutil
 import pytest
 
+from lab.jobs.start import start_workers
+from tests.lab import sample_jobs
 from tests.lab.support import (
     comments,
+    engines_in_play,
     fake,
     game_numbers,
     match_arguments,
@@ -75,10 +79,23 @@ def test_a_match_outlives_a_killed_worker_and_its_files_travel(cluster, tmp_path
     wait_until_engines_are_gone(trace)
 
 
+def test_no_bytecode_travels_since_workers_may_run_another_python(cluster, monkeypatch):
+    sent, submit = [], distributed.Client.submit
+
+    def spy(client, *task, **options):
+        sent.append(pickle.dumps(task))  # unlike Dask's own pickler, this refuses a closure
+        return submit(client, *task, **options)
+
+    monkeypatch.setattr(distributed.Client, "submit", spy)
+    with start_workers(1, cluster[0]) as workers:
+        assert [square for _, (square, _) in workers.run(sample_jobs.square, [3])] == [9]
+    assert len(sent) == 1
+
+
 def test_a_killed_match_leaves_no_engine_on_the_workers(cluster, tmp_path):
     trace = tmp_path / "trace"
     trace.mkdir()
     engines = fake(Trace=trace, Delay=99_000), fake(Trace=trace)
     with started_taipan(*match_arguments(tmp_path / "out", *engines, "--scheduler", cluster[0])):
-        wait_until(lambda: sum("go depth 1" in got for got in traced_engines(trace).values()) == 2)
+        wait_until(lambda: engines_in_play(trace) == 2)
     wait_until_engines_are_gone(trace)

@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import shutil
@@ -8,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
+from core.errors import InputError
 from lab.files import replace_file
 from lab.match import runner
 from lab.match.folder import MatchFolder
 from tests.lab.support import (
     FAKE_ENGINE,
+    engines_in_play,
     fake,
     game_numbers,
     match_arguments,
@@ -123,12 +126,59 @@ def test_more_games_extend_a_match_and_other_changes_are_refused(out, capsys):
         ([WEAK, "--resign-at", 600, 0], "--resign-at"),
         ([WEAK, "--openings", "absent.epd"], "absent.epd"),
         ([WEAK, fake(), "--sprt", 0, 5], "exactly two"),
+        ([WEAK, "--concurrency", 10**25], "--concurrency"),
+        ([WEAK, "--games", 10**25], "--games"),
+        ([WEAK, "--tc", "9" * 400 + "/1"], "bad time control"),
+        ([fake("arg=xboard")], "does not know the command uci; if it speaks UCI only on request"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_a_mistake_is_refused_before_anything_is_written(out, capsys, arguments, cause):
     assert cause in refusal(capsys, *match_arguments(out, STRONG, *arguments))
     assert not out.exists()
+
+
+def test_engines_that_would_forfeit_under_a_limit_are_refused_with_the_cure(out, capsys):
+    engines = fake("name=a arg=lacks-nodes"), fake("name=b arg=needs-2000"), fake("arg=needs-999")
+    assert refusal(capsys, "match", *engines, "--nodes", 1000, "--out", out) == (
+        "taipan: a ignores the limit in `go nodes 1000`: use --depth N instead; "
+        "b gives no move for `go nodes 1000`: raise that limit, or use --depth N instead"
+    )
+    assert not out.exists()
+
+
+def test_an_ignored_limit_beside_another_gets_a_warning(out, capsys):
+    command = match_arguments(out, WEAK, fake("name=a arg=lacks-depth"), "--nodes", 9, *SHORT)
+    assert taipan(*command) == 0
+    assert "a ignores the limit in `go depth 1`, so only" in capsys.readouterr().err
+    assert read_result(out)["pairings"][0]["terminations"] == {"adjudication": 2}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32", "latin-1", "gzip"])
+def test_games_that_were_saved_again_otherwise_are_left_alone(out, encoding):
+    shutil.copytree(SAMPLE, out)
+    text = (out / "games.pgn").read_text().replace("weak", "w\xe9ak")
+    content = gzip.compress(text.encode()) if encoding == "gzip" else text.encode(encoding)
+    (out / "games.pgn").write_bytes(content)
+    folder = MatchFolder(out)
+    with pytest.raises(InputError, match="UTF-8"), folder.claimed(folder.saved()):
+        pass
+    assert (out / "games.pgn").read_bytes() == content
+
+
+def test_the_zeros_that_a_power_cut_leaves_are_cut_off(out):
+    shutil.copytree(SAMPLE, out)
+    whole = (out / "games.pgn").read_bytes()
+    (out / "games.pgn").write_bytes(whole + bytes(300))
+    folder = MatchFolder(out)
+    with folder.claimed(folder.saved()):
+        assert (out / "games.pgn").read_bytes() == whole
+
+
+def test_a_match_does_not_append_to_its_own_openings(out, capsys):
+    shutil.copytree(SAMPLE, out)
+    command = match_arguments(out, STRONG, WEAK, "--openings", out / "games.pgn", "--plies", 1)
+    assert "is also an input" in refusal(capsys, *command)
 
 
 def test_a_network_that_fails_only_in_a_search_is_refused(out, capsys):
@@ -217,7 +267,7 @@ def test_after_kill_9_no_game_is_lost_doubled_or_unpaired(out, trace):
 def test_a_stop_in_a_long_move_leaves_no_engine_and_no_false_result(out, trace, how, status):
     command = match_arguments(out, fake(Delay=99_000, Trace=trace), fake(Trace=trace))
     with started_taipan(*command, start_new_session=True) as process:
-        wait_until(lambda: sum("go depth 1" in got for got in traced_engines(trace).values()) == 2)
+        wait_until(lambda: engines_in_play(trace) == 2)
         os.killpg(process.pid, getattr(signal, how))
         assert process.wait(30) == status
     wait_until_engines_are_gone(trace)

@@ -113,8 +113,21 @@ def test_a_late_move_loses_unless_the_other_side_cannot_mate(
 def test_adjudication(play):
     game, played = play(black={"Score": -600}, resign=ResignRule())
     assert (ending(game), len(played.moves)) == (["1-0", "adjudication", "adjudicated win"], 6)
-    game, played = play({"Score": 20}, draw=DrawRule(20, 2, 5))
-    assert (game.headers["Ending"], len(played.moves)) == ("adjudicated draw", 8)
+    shuffle = script("g1f3 g8f6 b1c3 b8c6 f3g5 f6g4 c3b5 c6b4 g5f3 g4f6 f3g1")
+    game, played = play(shuffle | {"Score": 20}, draw=DrawRule(20, 2, 5))
+    assert (game.headers["Ending"], len(played.moves)) == ("adjudicated draw", 10)
+
+
+@pytest.mark.parametrize(
+    ("third_move", "after_move", "plies"),
+    [("a3a4", 0, 4), ("h2h3", 0, 6), ("a3g3", 0, 6), ("a3a4", 3, 6)],
+)
+def test_draw_adjudication_counts_as_in_fastchess(play, third_move, after_move, plies):
+    """A capture or pawn move is the first of a new count, and move `after_move` is played out."""
+    fen = "1k6/8/8/8/8/6n1/R6P/K7 w - - 0 1"
+    moves = f"a2a3 b8c8 {third_move} c8d8 a1b1 d8e8 b1c1 e8f8"
+    game, played = play(script(moves), fen=fen, draw=DrawRule(0, 2, after_move))
+    assert (game.headers["Ending"], len(played.moves)) == ("adjudicated draw", plies)
 
 
 def test_the_laws_come_first_and_claiming_a_win_gains_nothing(play):
@@ -130,16 +143,17 @@ def test_chess960_castling_is_king_takes_rook(play):
     fen = "7k/8/8/8/8/8/8/RK6 w Q - 0 1"
     game, played = play(options, fen=fen, chess960=True, draw=DrawRule(0, 1, 0))
     assert (game.headers["Variant"], played.moves[0].san) == ("Chess960", "O-O-O")
-    assert f"> position fen {fen} moves b1a1\n" in played.logs[1]
+    assert "> position fen 7k/8/8/8/8/8/8/RK6 w A - 0 1 moves b1a1\n" in played.logs[1]
 
 
 def test_pondering_hits_and_misses(play):
     short = {"draw": DrawRule(0, 3, 0), "limits": "tc=100", "ponder": True}
+    short["fen"] = "1b5k/8/8/8/8/8/8/KB6 w - - 0 1"  # no capture or pawn move delays the draw
     _, played = play({"Ponder": "true"}, **short)
     assert played.logs[0].count("> ponderhit") == 2
     assert "> go ponder wtime" in played.logs[0]
-    moves = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 c2c3"
-    game, played = play({"Ponder": "true"}, script(moves), book=("e2e4",), **short)
+    moves = "b1c2 b8c7 a1a2 c7d8 a1a2 d8e7 a1a2"
+    game, played = play({"Ponder": "true"}, script(moves), book=("b1c2",), **short)
     assert game.headers["Ending"] == "adjudicated draw"
     assert "> stop" in played.logs[1] and "> ponderhit" not in played.logs[1]
 

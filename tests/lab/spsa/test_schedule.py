@@ -3,8 +3,7 @@ import random
 
 import pytest
 
-from core.errors import InputError
-from lab.spsa.parameters import Parameter, own_tunables, read_parameters
+from lab.spsa.parameters import Parameter
 from lab.spsa.schedule import Schedule
 
 MARGIN = Parameter("Margin", "int", 100, 0, 400, 10, 0.002)
@@ -50,43 +49,3 @@ def test_simulated_games_lead_to_the_best_values():
         )
     assert values[0] == pytest.approx(120, abs=30)
     assert values[1] == pytest.approx(0.5, abs=0.3)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Margin, int, 100, 0, 400, 10, 0.002",
-        "Margin,100,0,400,10,0.002",
-        "\ufeff# mine\r\n\r\nMargin, INT, 100.0, 0.0, 400.0, 10.0, 2e-3,\r\n",
-        "name;type;start;min;max;c_end;r_end\nMargin;int;100;0;400;10;0,002",
-        '"Margin"\tint\t100\t0\t400\t10\t0.002',
-    ],
-)
-def test_parameter_lines_are_read_as_people_write_them(tmp_path, text):
-    (tmp_path / "lines").write_bytes(text.encode())
-    assert read_parameters(tmp_path / "lines") == [MARGIN]
-
-
-def test_lines_read_back_as_written(tmp_path):
-    parameters = [*own_tunables(), Parameter("Two Words", "float", -0.25, -1, 1.5, 0.05, 1e-5)]
-    (tmp_path / "lines").write_text("\n".join(each.line() for each in parameters))
-    assert read_parameters(tmp_path / "lines") == parameters
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [
-        ("x, int, 1, 0, 4, 1", "expected name"),
-        (", int, 1, 0, 4, 1, 0.1", "expected name"),
-        ("x, int, 5, 0, 4, 1, 0.1", "a start between"),
-        ("x, int, 1, 1, 1, 1, 0.1", "a min below its max"),
-        ("x, int, 1, 0, 4, 0, 0.1", "above 0"),
-        ("x, int, nan, 0, 4, 1, 0.1", "not a number"),
-        ("x, 1, 0.5, 4, 1, 0.1", "or the type float"),
-        ("margin, int, 1, 0, 4, 1, 0.1", "given twice"),
-    ],
-)
-def test_a_bad_line_is_named(tmp_path, line, message):
-    (tmp_path / "lines").write_text(f"{MARGIN.line()}\n{line}")
-    with pytest.raises(InputError, match=f"lines:2: .*{message}"):
-        read_parameters(tmp_path / "lines")

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from engine.search.tunables import RANGES
+from lab.spsa.folder import SpsaFolder
 from tests.lab.support import fake, refusal, started_taipan, taipan, wait_until
 
 SAMPLE = Path(__file__).with_name("format1")
@@ -37,7 +38,7 @@ def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
     values = [-610, *(float(row[-1]) for row in rows(out))]
     assert values == sorted(set(values))
     assert {tuple(row[1:4]) for row in rows(out)} == {("2", "0", "0"), ("0", "0", "2")}
-    assert (out / "tuned.txt").read_text() == SCORE.replace("-610", f"{values[-1]:.0f}") + "\n"
+    assert (out / "tuned.txt").read_text() == SCORE.replace("-610", f"{values[-1]:.0f}")
     assert "<svg" in (out / "report.html").read_text()
 
     whole = (out / "iterations.csv").read_bytes()
@@ -74,6 +75,30 @@ def test_ctrl_c_writes_the_results_so_far(spsa, tmp_path):
 def test_what_the_engine_would_not_take_is_refused(spsa, tmp_path, capsys, line, message):
     assert message in refusal(capsys, *spsa(line))
     assert not (tmp_path / "out").exists()
+
+
+def test_another_engines_numeric_options_are_listed_and_can_be_chosen(tmp_path, capsys):
+    assert taipan("spsa", "--engine", fake(), "--list") == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "Hash, int, 16, 1, 64, 3.15, 0.002"
+    assert lines[-1] == "Weight, float, 1.5, 0.5, 2.5, 0.1, 0.002"
+    quick = ["--depth", 1, "--iterations", 1, "--openings", "none", "--out", tmp_path]
+    assert taipan("spsa", "--engine", fake(Score=-700), "--resign", "--only", "weight", *quick) == 0
+    assert (tmp_path / "tuned.txt").read_text() == lines[-1]
+
+
+def test_a_name_like_a_formula_stays_text_in_a_spreadsheet(tmp_path):
+    names = ["=1+1", "@SUM(1)", "-x", "plain"]
+    with SpsaFolder(tmp_path).claimed({f"parameter {name}": "" for name in names}):
+        assert (tmp_path / "iterations.csv").read_text().endswith(",'=1+1,'@SUM(1),'-x,plain\n")
+    assert SpsaFolder(tmp_path).saved_names() == names
+
+
+def test_a_run_does_not_replace_its_own_parameter_file(spsa, tmp_path, capsys):
+    out = shutil.copytree(SAMPLE, tmp_path / "out")
+    (out / "tuned.txt").write_text(SCORE)
+    assert "is also an input" in refusal(capsys, *spsa(SCORE, "--parameters", out / "tuned.txt"))
+    assert (out / "tuned.txt").read_text() == SCORE
 
 
 def test_taipans_own_constants_are_the_default(kernel, tmp_path, capsys):

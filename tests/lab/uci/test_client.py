@@ -1,3 +1,5 @@
+import itertools
+import re
 import sys
 
 import chess
@@ -5,8 +7,8 @@ import pytest
 
 from core.errors import InputError
 from lab.uci.client import EngineClient, position_command
-from lab.uci.process import EngineError
-from lab.uci.search import SearchResult, UciScore
+from lab.uci.process import EngineError, EngineProcess, EngineTimeoutError
+from lab.uci.search import ScoredPv, SearchResult, UciScore
 from lab.uci.spec import parse_engine
 from tests.lab.support import fake
 
@@ -38,8 +40,10 @@ def test_a_search_and_its_log():
         (fake(Ponder="yes"), "true, false"),
         (fake(Style="wild"), "random, greedy, Mate In One"),
         (fake(EvalFile="absent"), "cannot read absent"),
+        (fake(Weight=2.6), "from 0.5 to 2.5"),
+        (fake("arg=xboard"), "add arg=--uci"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_an_engine_that_cannot_play_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
@@ -71,3 +75,50 @@ def test_only_the_main_lines_last_report_counts():
     )
     assert (search.move, search.ponder) == ("e2e4", "e7e5")
     assert (search.score, search.depth, search.nodes) == (UciScore(mate=-3), 7, 70)
+
+
+@pytest.mark.parametrize(
+    ("words", "sent"),
+    [
+        ("arg=eager", ["Ponder value false", "UCI_Chess960 value false"]),
+        ("arg=eager option.ponder=true", ["UCI_Chess960 value false", "Ponder value true"]),
+        ("'option.Clear Hash=False' option.Weight=0.75", ["Weight value 0.75"]),
+        ("'option.Clear Hash=true'", ["Clear Hash"]),
+    ],
+)
+def test_the_options_that_an_engine_is_sent(words, sent):
+    with EngineClient(parse_engine(fake(words)), log=True) as engine:
+        assert re.findall("> setoption name (.*)", engine.take_log()) == sent
+
+
+def test_an_engine_that_stops_reading_times_out():
+    process = EngineProcess([sys.executable, "-c", "import time; time.sleep(600)"], None)
+    process.send("x" * 2**21)  # more than a pipe holds
+    with pytest.raises(EngineTimeoutError):
+        process.expect("bestmove", 0.1)
+    assert not process.running
+
+
+@pytest.mark.parametrize(
+    ("reports", "score", "depth"),
+    [
+        (["depth 5 score cp 20", "depth 6 score cp -900 upperbound"], UciScore(20), 5),
+        (["depth 5 score cp 20", "score lowerbound mate 9 depth 6"], UciScore(20), 5),
+        (["depth 5 score cp 2 lowerbound", "depth 6 score cp 3 lowerbound"], UciScore(3), 6),
+        (["depth 5", "score cp 20", "depth 6", "score cp 9 upperbound"], UciScore(20), 5),
+        (["pv e2e4 score cp 20 depth 5", "score cp 1 pv a2a3 multipv 2"], UciScore(20), 5),
+    ],
+)
+def test_the_last_exact_score_counts(reports, score, depth):
+    search = SearchResult.parse("".join(f"info {it}\n" for it in reports) + "bestmove e2e4", 0)
+    assert (search.score, search.depth) == (score, depth)
+
+
+def test_the_fields_of_multipv_lines_come_in_any_order():
+    fields = ["depth 3", "score cp {0}", "wdl 1 998 1", "multipv {1}", "pv {2}"]
+    for order in itertools.permutations(fields):
+        form = f"info {' '.join(order)}\n"
+        output = form.format(20, 1, "e2e4 e7e5") + form.format(-7, 2, "a7a8q")
+        search = SearchResult.parse(output + "bestmove e2e4", 0)
+        assert search.lines() == [ScoredPv(20, "e2e4 e7e5"), ScoredPv(-7, "a7a8q")]
+        assert (search.score, search.depth) == (UciScore(20), 3)

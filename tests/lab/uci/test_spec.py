@@ -34,6 +34,7 @@ def test_quotes_keep_spaces_and_backslashes_survive():
         ("cmd=a colour=red", "colour="),
         ("option.Move Overhead=5", "quotes"),
         ('name="open', "quotation"),
+        ("name='open", "quotation"),
         ("nodes=0", "nodes="),
         ("depth=1.5", "depth="),
         ("st=nan", "st="),
@@ -72,3 +73,27 @@ def test_only_files_that_the_engine_reads_travel(tmp_path):
     (tmp_path / "a").write_text("")
     spec = parse_engine(f'dir="{tmp_path}" option.EvalFile=a "option.Debug Log File=a"')
     assert spec.files == {"EvalFile": str(tmp_path / "a")}
+
+
+@pytest.mark.parametrize(
+    ("text", "program", "name"),
+    [
+        ("name=O'Brien", "self", "O'Brien"),
+        ("cmd=/home/o'neil/sf name=O'Neil", "/home/o'neil/sf", "O'Neil"),
+        ("cmd=Jones' name=l'\xe9t\xe9", "Jones'", "l'\xe9t\xe9"),
+        ("cmd='/o'neil/my sf' 'name=Bob's best'", "/o'neil/my sf", "Bob's best"),
+        ("cmd=/opt/'My Engines'/sf name=\"'t Hooft\"", "/opt/My Engines/sf", "'t Hooft"),
+        ("name='a \"b\"' option.'Move Overhead'=20", "self", 'a "b"'),
+    ],
+)
+def test_an_apostrophe_inside_a_word_is_a_letter(text, program, name):
+    spec = parse_engine(text)
+    assert (spec.program, spec.name) == (program, name)
+
+
+def test_tc_inf_lifts_the_clock_of_the_match_and_the_default_one():
+    clock = GoLimits(TimeControl(5))
+    assert parse_engine("tc=inf nodes=9").with_limits(clock, clock).limits == GoLimits(nodes=9)
+    assert parse_engine("nodes=9").with_limits(clock, clock).limits.clock == TimeControl(5)
+    with pytest.raises(InputError, match="no clock, so it needs nodes"):
+        parse_engine("tc=infinite").with_limits(GoLimits(), clock)
