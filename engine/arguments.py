@@ -10,8 +10,8 @@ from core.errors import InputError
 from core.fen import require_playable
 from engine.limits import Limits
 
-WHOLE_LIMITS = ("depth", "mate")
-OTHER_LIMITS = ("nodes", "movetime_ms", "clock_ms", "increment_ms", "moves_to_go")
+WHOLE_LIMITS = ("depth", "nodes", "mate")
+OTHER_LIMITS = ("movetime_ms", "clock_ms", "increment_ms", "moves_to_go")
 
 
 def require_type(name: str, value: object, kind: type, expected: str) -> None:
@@ -40,4 +40,4 @@ def checked_limits(limits: Limits) -> Limits:
     moves = tuple(limits.moves)
     for move in moves:
         require_type("each of Limits.moves", move, chess.Move, "a chess.Move, as from_uci gives")
-    return replace(limits, moves=moves)
+    return replace(limits, moves=moves, increment_ms=limits.increment_ms or 0)
