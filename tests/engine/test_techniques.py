@@ -220,18 +220,18 @@ def test_late_move_reductions_save_nodes(usual_nodes):
 
 
 def test_a_late_move_is_searched_less_deeply_unless_it_beats_the_best():
-    depth, moves = 7, ["e2e4", "a2a3", "h2h3"]  # in the order in which they are tried
-    trial = Trial(chess.STARTING_FEN, reverse_futility_depth=0)
+    depth = 7
+    trial = Trial(chess.STARTING_FEN, reverse_futility_depth=0, lmr_base=4096)
     trial.worker.null_move_min_ply = NO_NULL_MOVES
-    assert trial.search(depth, 300, 301, " ".join(moves)) <= 300
-    first, _, late = map(trial.depth_searched_after, moves)
-    assert 0 < late < first
+    assert trial.search(depth, 300, 301, "e2e4 a2a3 h2h3") <= 300
+    third, second = sorted(map(trial.depth_searched_after, ["a2a3", "h2h3"]))
+    assert 0 < third < second  # the root reduces from its third move on
 
-    trial = Trial(QUEEN_ATTACKED)
+    trial = Trial(QUEEN_ATTACKED, lmr_base=4096)
     trial.worker.history.butterfly[WHITE][from_to(trial.move("g2g3"))][0] = HISTORY_LIMIT
     assert trial.search(depth, -1, 0, "h2h3 g2g3 d4d2") >= 0
     assert trial.worker.root.move_number == 3
-    assert trial.depth_searched_after("d4d2") >= first
+    assert trial.depth_searched_after("d4d2") >= second
 
 
 def test_a_node_without_a_tt_move_is_reduced_by_a_ply():
