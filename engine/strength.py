@@ -26,7 +26,7 @@ class Level(NamedTuple):
         return self._replace(nodes=NODES_FACTOR_FOR_MATING * self.nodes, noise=0)
 
 
-# Their ratings are measured; docs/strength-levels.md says how.
+# The steps between them are measured; docs/strength-levels.md says how.
 RUNGS = [
     Level(500, 30, 120, 0.2),
     Level(950, 60, 90, 0.07),
