@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from scipy.optimize import brentq
-
 from core.errors import InputError
 from lab.stats.elo import NELO_SCALE, Counts, games_per_outcome, moments, outcome_scores, score_of
 
@@ -97,6 +95,8 @@ def _fit_normalized(observed: list[float], nelo: float) -> list[float]:
 
 def _likeliest(observed: list[float], constraint: list[float]) -> list[float]:
     """The distribution that best explains what was observed, and averages `constraint` to 0."""
+    from scipy.optimize import brentq  # slow to import, and needed only for an SPRT
+
     terms = list(zip(observed, constraint, strict=True))
     inside = 1 - 1e-15  # the ends themselves are poles
     root = brentq(

@@ -1,15 +1,19 @@
 """A summary as sentences and tables of plain text, for the terminal and the report alike."""
 
+import math
 from collections import Counter
 from typing import NamedTuple
 
+from lab.stats.ratings import MOST_PLAYERS
 from lab.stats.sprt import Sprt
 from lab.stats.summary import EngineSummary, PairingSummary, Summary
 
 UNDEFINED = "n/a"
 MOST_ROWS = 50
 MOST_IN_CROSSTABLE = 16
-FEWEST_GAMES_TO_JUDGE = 10  # the interval rests on a normal approximation
+MOST_NAMED = 5
+FEWEST_GAMES_TO_JUDGE = 10
+GAMES_FOR_NORMALITY = 60
 
 
 class Table(NamedTuple):
@@ -19,11 +23,12 @@ class Table(NamedTuple):
 
 
 def sentences(summary: Summary) -> list[str]:
-    """The result in plain words, the main sentence first."""
+    """Put the result in plain words. The verdict comes first, and names any forfeits."""
+    forfeits = _forfeits(summary.engines)
     if len(summary.pairings) > 1:
-        return [_leader(summary.engines)]
+        return [_leader(summary.engines) + forfeits, *_missing_ratings(summary.engines)]
     pairing = summary.pairings[0]
-    lines = [_comparison(pairing)]
+    lines = [_comparison(pairing) + forfeits]
     if summary.sprt:
         lines.append(_sprt_verdict(pairing, summary.sprt))
     if pairing.basis == "games":
@@ -72,7 +77,7 @@ def _comparison(pairing: PairingSummary) -> str:
     first, second, elo, error = pairing.first, pairing.second, pairing.elo, pairing.elo_error
     if not pairing.games:
         return f"{first} and {second} have finished no game."
-    if elo is None or error is None or pairing.games < FEWEST_GAMES_TO_JUDGE:
+    if elo is None or error is None or _is_too_short(pairing):
         score = f"scored {_points(pairing.points)} of {pairing.games:,}"
         if _is_one_sided(pairing):
             verdict = "stronger" if 2 * pairing.points > pairing.games else "weaker"
@@ -87,13 +92,62 @@ def _comparison(pairing: PairingSummary) -> str:
     return f"{first} is {'stronger' if elo > 0 else 'weaker'} than {second}: {figures}."
 
 
-def _is_one_sided(pairing: PairingSummary) -> bool:
-    """Whether a result that has no interval in Elo still shows who is stronger."""
+def _is_too_short(pairing: PairingSummary) -> bool:
+    """Tell whether the match is too short for the normal approximation to be trusted.
+
+    Where a short match seems to show a difference, the exact sign test must bear it out.
+    """
     if pairing.games < FEWEST_GAMES_TO_JUDGE:
+        return True
+    if pairing.games >= GAMES_FOR_NORMALITY or 0.025 < (pairing.los or 0) < 0.975:
+        return False
+    if pairing.basis == "pairs":
+        won, lost = sum(pairing.pairs[3:]), sum(pairing.pairs[:2])
+    else:
+        won, lost = pairing.wins or 0, pairing.losses or 0
+    as_uneven = sum(math.comb(won + lost, fewer) for fewer in range(min(won, lost) + 1))
+    return as_uneven > 0.05 * 2 ** (won + lost)
+
+
+def _is_one_sided(pairing: PairingSummary) -> bool:
+    """Tell whether a result that has no interval in Elo still shows who is stronger."""
+    if _is_too_short(pairing):
         return False
     if pairing.los is None:
         return pairing.points in (0, pairing.games)
     return not 0.025 < pairing.los < 0.975
+
+
+def _forfeits(engines: list[EngineSummary]) -> str:
+    losers = sorted((e for e in engines if e.forfeits), key=lambda e: -sum(e.forfeits.values()))
+    if not losers:
+        return ""
+    named = [f"{e.name} lost {sum(e.forfeits.values()):,} ({_causes(e)})" for e in losers]
+    return f" Forfeits are counted in this: {_first_few(named)}."
+
+
+def _missing_ratings(engines: list[EngineSummary]) -> list[str]:
+    if len(engines) > MOST_PLAYERS and all(engine.rating is None for engine in engines):
+        return [f"Ratings are {UNDEFINED}: they are fitted for at most {MOST_PLAYERS:,} players."]
+    if unrated := [engine.name for engine in engines if engine.rating is None]:
+        return [
+            f"The rating is {UNDEFINED} for {_first_few(unrated)}: no finite rating fits one who "
+            "won or lost every game against the rest, or never met them."
+        ]
+    return []
+
+
+def _first_few(items: list[str]) -> str:
+    more = len(items) - MOST_NAMED
+    return ", ".join(items[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _causes(engine: EngineSummary) -> str:
+    return ", ".join(f"{why}: {count}" for why, count in engine.forfeits.items())
+
+
+def _likelihood(pairing: PairingSummary) -> str:
+    return UNDEFINED if _is_too_short(pairing) else _number(pairing.los, ".1%")
 
 
 def _sprt_verdict(pairing: PairingSummary, sprt: Sprt) -> str:
@@ -126,7 +180,7 @@ def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
         ["Pairs: LL, LD, DD+WL, WD, WW", ", ".join(map(str, pairing.pairs))],
         ["Elo", _interval(pairing.elo, pairing.elo_error, digits=2)],
         ["nElo", _interval(pairing.nelo, pairing.nelo_error, digits=2)],
-        ["Likelihood of superiority", _number(pairing.los, ".1%")],
+        ["Likelihood of superiority", _likelihood(pairing)],
     ]
     if sprt:
         rows.append([f"LLR, {sprt}", _llr(pairing, sprt)])
@@ -145,7 +199,7 @@ def _pairing_table(summary: Summary) -> Table:
     table = Table("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
     for p in summary.pairings:
         elos = _interval(p.elo, p.elo_error), _number(p.nelo, "+z.1f")
-        row = [f"{p.first} against {p.second}", _record(p), *elos, _number(p.los, ".1%")]
+        row = [f"{p.first} against {p.second}", _record(p), *elos, _likelihood(p)]
         table.rows.append([*row, _llr(p, summary.sprt)] if summary.sprt else row)
     if summary.sprt:
         table.headers.append(f"LLR, {summary.sprt}")
@@ -159,7 +213,7 @@ def _engine_table(engines: list[EngineSummary]) -> Table:
             _number(engine.depth, ".1f"),
             _number(engine.nps, ",.0f"),
             _number(engine.seconds_per_move, ".3f"),
-            ", ".join(f"{why}: {count}" for why, count in engine.forfeits.items()) or "none",
+            _causes(engine) or "none",
         ]
         for engine in engines
     ]

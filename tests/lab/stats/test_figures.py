@@ -44,12 +44,20 @@ def test_what_has_no_variance_is_undefined():
         ("0,0,0,2,48", "first is stronger than second: it scored 99 of 100"),
         ("50,0,0,0,0", "first is weaker than second: it scored 0 of 100"),
         ("0,0,0,0,2", "too few or too alike"),
+        ("2,2,2,0,0", "too few or too alike"),
+        ("0,0,0,0,5", "first is stronger"),
+        ("0,1,4,9,6", "first is stronger"),
         ("0,0,50,0,0", "too few or too alike"),
     ],
 )
 def test_the_sentence_says_who_is_stronger_when_the_games_show_it(capsys, pairs, verdict):
     assert taipan("stats", "--pairs", pairs) == 0
     assert verdict in capsys.readouterr().out
+
+
+def test_no_certainty_is_printed_beside_too_few_games(capsys):
+    assert taipan("stats", "--pairs", "0,0,0,2,2") == 0
+    assert "%" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("model", Model)
