@@ -10,10 +10,16 @@ from core.fen import board_from_fen
 from eval import CLASSICAL, DEFAULT_EVALUATION, EVALUATIONS
 from eval.breakdown import break_down
 from eval.choice import encode_model, load_model
+from eval.network.file import Network
 from eval.scorer import Scorer
 from lab.compiling import load_kernel
 from lab.files import replace_file
 from lab.outputs import Force, require_writable
+
+NETWORK_NOTE = (
+    f"The network does not use these terms. They are those of `{CLASSICAL}`, for comparison;\n"
+    "the last row is how the network's score differs from their sum."
+)
 
 
 def run(
@@ -40,10 +46,14 @@ def run(
         evaluation = CLASSICAL if export else DEFAULT_EVALUATION
     board, model = board_from_fen(fen), load_model(evaluation)
     if export:
-        require_writable(export, force)
+        require_writable(export, force, inputs=[Path(evaluation)])
         replace_file(export, encode_model(model))
         print(json.dumps({"exported": str(export)}) if as_json else f"Wrote {export}")
         return
     load_kernel()
     breakdown = break_down(Scorer(model), board)
-    print(json.dumps(asdict(breakdown), indent=2) if as_json else "\n".join(breakdown.lines()))
+    if as_json:
+        print(json.dumps(asdict(breakdown), indent=2))
+        return
+    *terms, total = breakdown.lines()
+    print(*terms, *([NETWORK_NOTE] if isinstance(model, Network) else []), total, sep="\n")

@@ -53,6 +53,11 @@ def test_perft(taipan):
     assert "e1h1: 43\n" in taipan("perft", 2, "--fen", KIWIPETE, "--chess960", "--divide")
 
 
+def test_eval_says_that_the_network_does_not_use_the_terms(taipan):
+    assert "does not use these terms" in taipan("eval")
+    assert "network" not in taipan("eval", "--evaluation", "classical")
+
+
 def test_eval_shows_and_exports(taipan, tmp_path):
     fen, file = "4k3/8/8/8/8/8/8/R3K3 b - - 0 1", tmp_path / "mine.toml"
     assert "Total: +500" in taipan("eval", "--fen", fen, "--evaluation", "material")
