@@ -1,53 +1,150 @@
 """Reading files as people save them, and writing them so that nothing is lost."""
 
 import contextlib
+import functools
 import io
+import itertools
 import os
+import re
+import tarfile
 import zipfile
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
 from typing import IO
-
-from xopen import xopen
 
 from core.errors import InputError
 from core.text import STRAY_MARKS, decode, encoding_of
+from lab.progress import warn
+
+BLOCK_SIZE = 1 << 16
+LONGEST_LINE = 10_000_000  # characters
+FEW_ACCENTED_LINES = 40  # in a block
+NULS = re.compile("\0+\n?")  # as C programs leave them at the end of a line
+
+_decode_name = functools.lru_cache(maxsize=4096)(decode)  # the lines of tags repeat
+
+
+def read_blocks(path: Path) -> Iterator[str]:
+    """Stream a user's text file in blocks of whole lines, each without its last line end.
+
+    The file may be compressed or archived, in any of `core.text.ENCODINGS` and with any line ends.
+    The members of an archive are read one after another. Any failure is an InputError.
+    """
+    lines = 0
+    with naming_failures(path):
+        for member, stream in unpacked(path):
+            try:
+                encoding = encoding_of(stream.peek())
+            except ValueError as error:
+                if not member:
+                    raise
+                warn(f"{path}: {member!r} is left out: {error}")
+                continue
+            for block in _decoded(stream, encoding):
+                lines += block.count("\n") + 1
+                if len(block) - block.rfind("\n") - 1 > LONGEST_LINE:
+                    raise ValueError(f"line {lines} is longer than {LONGEST_LINE:,} characters")
+                yield block
 
 
 def read_lines(path: Path) -> Iterator[str]:
-    """Stream the lines of a user's text file, without their line ends.
+    """Stream the lines of a file that is read as `read_blocks` does, without their line ends."""
+    return lines_in(read_blocks(path))
 
-    The file may be compressed or zipped, in any of `core.text.ENCODINGS` and with any line ends.
-    The members of an archive are read one after another. Any failure is an InputError.
-    """
+
+def read_text(path: Path) -> str:
+    """Read the whole of a small text file as `read_blocks` does, with LF line ends."""
+    return "".join(block + "\n" for block in read_blocks(path))
+
+
+def lines_in(blocks: Iterable[str]) -> Iterator[str]:
+    return itertools.chain.from_iterable(block.split("\n") for block in blocks)
+
+
+def take(blocks: Iterator[str], size: int = BLOCK_SIZE) -> str:
+    """Join the next blocks, each with its line end, until they have that size or run out."""
+    taken = []
+    while size > 0 and (block := next(blocks, None)) is not None:
+        taken.append(block + "\n")
+        size -= len(taken[-1])
+    return "".join(taken)
+
+
+def with_head(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """Return the start of a file, to tell its format by, and still all of its blocks."""
+    head = take(blocks)
+    return head, itertools.chain([head[:-1]] if head else [], blocks)
+
+
+def unpacked(path: Path) -> Iterator[tuple[str, io.BufferedReader]]:
+    """Yield each member of a zip or tar archive with its name, or any other file with ""."""
+    with path.open("rb") as file:
+        if path.is_file() and zipfile.is_zipfile(path):
+            with zipfile.ZipFile(file) as zipped:
+                for name in filter(_is_visible, zipped.namelist()):
+                    yield name, _decompressed(zipped.open(name), name)
+            return
+        # Without its name, xopen goes by the content: browsers unpack a .gz and keep the suffix.
+        stream = _decompressed(open(file.fileno(), "rb", closefd=False), path.name)  # noqa: SIM115
+        if not (path.is_file() and tarfile.is_tarfile(io.BytesIO(stream.peek()))):
+            yield "", stream
+            return
+        with tarfile.open(fileobj=stream, mode="r:") as tar:
+            for member in tar:
+                if member.isfile() and _is_visible(member.name):
+                    content = tar.extractfile(member)
+                    assert content
+                    yield member.name, _decompressed(content, member.name)
+
+
+@contextlib.contextmanager
+def naming_failures(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong in reading an `unpacked` file into an InputError."""
     try:
-        for stream in _members(path):
-            unpacked = io.BufferedReader(xopen(stream, "rb", threads=0))  # type: ignore[type-var]
-            encoding = encoding_of(unpacked.peek())
-            for line in io.TextIOWrapper(unpacked, encoding, "surrogateescape"):
-                if not line.isascii():  # the start of the file may have had no accent to go by
-                    line = decode(line.encode(encoding, "surrogateescape"))
-                yield line.rstrip("\n").strip(STRAY_MARKS)
+        yield
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
     except Exception as error:  # each compression library has classes of its own
         raise InputError(f"{path}: cannot be unpacked: {error}") from error
 
 
-def read_text(path: Path) -> str:
-    """Read the whole of a small text file as `read_lines` does, with LF line ends."""
-    return "".join(line + "\n" for line in read_lines(path))
+def _is_visible(name: str) -> bool:
+    return not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
 
 
-def _members(path: Path) -> Iterator[IO[bytes]]:
-    if path.is_file() and zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            for member in archive.infolist():
-                if not (member.is_dir() or Path(member.filename).name.startswith(".")):
-                    yield archive.open(member)
-    else:
-        with path.open("rb") as file:
-            yield file
+def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
+    from xopen import xopen  # slow to import, and the workers of a match read no files
+
+    # pzstd, which packs lichess's files, begins with a frame that xopen does not know as zstd's.
+    hint = "zst" if name.lower().endswith(".zst") else None
+    content = xopen(stream, "rb", threads=0, format=hint)
+    return io.BufferedReader(content, BLOCK_SIZE)  # type: ignore[type-var]
+
+
+def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    while block := text.read(BLOCK_SIZE):
+        block += text.readline(LONGEST_LINE + 1)
+        if not block.isascii() and encoding in ("utf-8", "cp1252"):
+            block = _decoded_afresh(block, encoding)
+        for mark in STRAY_MARKS:
+            block = block.replace(mark, "")
+        yield (NULS.sub("\n", block) if "\0" in block else block).removesuffix("\n")
+
+
+def _decoded_afresh(block: str, encoding: str) -> str:
+    """The start of a file may have no accent to go by, and files get joined from several sources.
+
+    So each line is decoded by itself, unless there are so many that this would be slow.
+    """
+    lines = block.split("\n")
+    accented = [index for index, line in enumerate(lines) if not line.isascii()]
+    if len(accented) > FEW_ACCENTED_LINES:
+        return decode(block.encode(encoding, "surrogateescape"))
+    for index in accented:
+        content = lines[index].encode(encoding, "surrogateescape")
+        lines[index] = _decode_name(content) if len(content) < 100 else decode(content)
+    return "\n".join(lines)
 
 
 def replace_file(path: Path, content: str | bytes) -> None:

@@ -14,7 +14,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace the output if it e
 
 def require_writable(path: Path, force: bool, inputs: Iterable[Path] = ()) -> None:
     if path.exists() and any(it.exists() and it.samefile(path) for it in inputs):
-        raise InputError(f"{path} is also an input, which would be lost; choose another --out")
+        raise InputError(f"{path} is also an input, which would be lost; write to another file")
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a file")
     if path.exists() and not path.is_file():

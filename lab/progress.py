@@ -77,5 +77,9 @@ class Progress:
         return Group(self.detail, row) if self.detail else row
 
 
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
 def warn(message: str) -> None:
     print(f"Warning: {message}", file=sys.stderr, flush=True)

@@ -9,7 +9,14 @@ from eval import CLASSICAL
 from eval.choice import Model, encode_model, load_model
 from eval.network.file import Network
 from eval.wdl import WdlModel
-from lab.data.sources import DataArgument, Source, ViewpointOption, all_positions, read_sources
+from lab.data.sources import (
+    DataArgument,
+    ResultsOption,
+    Source,
+    ViewpointOption,
+    all_positions,
+    read_sources,
+)
 from lab.files import replace_file
 from lab.outputs import Force, require_writable
 from lab.progress import warn
@@ -27,6 +34,7 @@ def run(
         typer.Option(metavar="FILE", help="Write that evaluation with the model, for EvalFile."),
     ] = None,
     viewpoint: ViewpointOption = None,
+    results: ResultsOption = None,
     force: Force = False,
 ) -> None:
     """Fit the chances of a win, a draw and a loss that UCI_ShowWDL gives for a score.
@@ -35,8 +43,8 @@ def run(
     """
     scorer = load_model(evaluation)
     if out:
-        require_writable(out, force, inputs=data)
-    sources = read_sources(data, viewpoint)
+        require_writable(out, force, inputs=[*data, Path(evaluation)])
+    sources = read_sources(data, viewpoint, results)
     if out:
         for source in sources:
             _refuse_other_scores(source, scorer, evaluation)

@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from lab.files import read_lines, replace_file
-from lab.formats.pgn import split_games
+from core.fen import shorten
+from lab.files import replace_file
+from lab.formats.pgn import read_games
 from lab.match import arguments
 from lab.match.folder import MatchFolder
 from lab.match.plan import sprt_of
@@ -18,6 +19,7 @@ from lab.stats.summary import summarise, summarise_pairs
 from lab.stats.tally import Tally
 from lab.stats.terminal import print_summary
 
+LONGEST_LIST = 400  # characters
 PAIR_COUNTS = re.compile(r"\[?\s*(\d{1,9}(?:[,\s]+\d{1,9}){4})\s*\]?")
 
 
@@ -47,7 +49,7 @@ def run(
     test = Sprt(*sprt, model, alpha, beta) if sprt else None
     if pgn and pairs is None:
         if html:
-            require_writable(html, force)
+            require_writable(html, force, inputs=_inputs(pgn))
         settings = {}
         if pgn.is_dir():
             settings = MatchFolder(pgn).saved()
@@ -57,7 +59,8 @@ def run(
         report = MatchReport(tally)
         _count_games(pgn, tally, report if html else None)
         if first and first not in tally.players:
-            raise InputError(f"{pgn}: no game of {first}")
+            names = shorten(", ".join(map(repr, tally.players)), LONGEST_LIST)
+            raise InputError(f"{pgn}: no game of {first}; its players are {names}")
         summary = summarise(tally, test)
         if html:
             replace_file(html, report.html(summary, settings))
@@ -71,9 +74,14 @@ def run(
         print_summary(summary)
 
 
+def _inputs(pgn: Path) -> list[Path]:
+    """List the file, or what a match folder holds besides its report."""
+    return [file for file in pgn.iterdir() if file.suffix != ".html"] if pgn.is_dir() else [pgn]
+
+
 def _count_games(path: Path, tally: Tally, report: MatchReport | None) -> None:
     with Progress("Games") as progress:
-        for game in split_games(read_lines(path)):
+        for game in read_games(path):
             (report or tally).add(game)
             progress.advance()
     tally.finish()
@@ -81,7 +89,8 @@ def _count_games(path: Path, tally: Tally, report: MatchReport | None) -> None:
     if not tally.pairings:
         raise InputError(f"{path}: no games to count" + (f" ({skipped})" if skipped else ""))
     if skipped:
-        warn(f"games left out: {skipped}")
+        lines = " and ".join(f"line {line}" for line in tally.first_skipped.values())
+        warn(f"{path}: games left out: {skipped}; the first at {lines}")
 
 
 def _parse_pairs(text: str) -> list[int]:

@@ -10,6 +10,7 @@ from eval import CLASSICAL
 from eval.parameter_file import format_parameters, load_parameters
 from lab.data.sources import (
     DataArgument,
+    ResultsOption,
     Source,
     ViewpointOption,
     all_positions,
@@ -57,6 +58,7 @@ def run(
     steps: Annotated[int, typer.Option(min=1, metavar="N", help="At most.")] = TuningSettings.steps,
     seed: Annotated[int, typer.Option(min=0, help="Fixes what is held out.")] = TuningSettings.seed,
     viewpoint: ViewpointOption = None,
+    results: ResultsOption = None,
     force: Force = False,
 ) -> None:
     """Fit the evaluation's weights to labelled positions, and write a file for EvalFile.
@@ -71,10 +73,10 @@ def run(
     settings = TuningSettings(result_weight, validation, restraint, scale, steps, seed)
     parameters = load_parameters(start)
     terms = chosen_terms(parameters, only or ())
-    require_writable(out, force, inputs=data)
-    require_writable(report_beside(out, ".toml"), force)
+    for output in (out, report_beside(out, ".toml")):
+        require_writable(output, force, inputs=[*data, Path(start)])
 
-    sources = read_sources(data, viewpoint)
+    sources = read_sources(data, viewpoint, results)
     positions = all_positions(sources)
     description = (
         f"Tuned from {Path(start).name} on {len(positions):,} positions "
@@ -87,7 +89,10 @@ def run(
             tuning.run()
         except KeyboardInterrupt:
             if (outcome := tuning.outcome()).best_step:
-                print(f"Stopped. To go on from here, use --start {out}", file=sys.stderr)
+                print(
+                    f"Stopped. To go on from here, use --start {out} and another --out",
+                    file=sys.stderr,
+                )
                 _save(outcome, sources, out)
             raise
         _save(tuning.outcome(), sources, out)

@@ -3,10 +3,12 @@
 import functools
 import math
 import re
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from lab.data.compiled.packing import BLACK_WINS, DRAW, MAX_SCORE, NO_SCORE, WHITE_WINS
+import numpy as np
+
+from lab.data.compiled.packing import MAX_SCORE, NO_SCORE
 
 
 class Viewpoint(StrEnum):
@@ -15,73 +17,96 @@ class Viewpoint(StrEnum):
     MOVER_SCORE = "mover-score"  # with White's result
 
 
-GAME_RESULTS = {"1-0": WHITE_WINS, "0-1": BLACK_WINS} | dict.fromkeys(
-    ("1/2-1/2", "½-½", "0.5-0.5"), DRAW
-)
-PLAIN_SPELLING = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"} | dict.fromkeys("\"'“”"))
-FIELD = r"[^\s;,|\[\]]+"
-DECIMAL = rf"{FIELD}(?:,\d+)?"  # where a comma cannot be a separator
+class Notation(IntEnum):
+    """How a result is written, which limits what it can mean."""
 
-
-class Form(NamedTuple):
-    pattern: re.Pattern[str]
-    viewpoint: Viewpoint = Viewpoint.WHITE
-    counts_to_two: bool = False
-
-
-COLUMNS = [
-    Form(
-        re.compile(rf"\s*{separator} *(?P<score>{number}) *{separator} *(?P<result>{number})"),
-        Viewpoint.MOVER,
-        counts_to_two=True,
-    )
-    for separator, number in ((",", FIELD), (r"[;\t]", DECIMAL))
-]
-FORMS = (
-    Form(re.compile(rf"[\s;,]*\|\s*(?P<score>{DECIMAL})\s*\|\s*(?P<result>{DECIMAL})")),
-    Form(re.compile(rf"[\s;,]*\[\s*(?P<result>{DECIMAL})\s*\](?:[\s;,]*(?P<score>{FIELD}))?")),
-    Form(re.compile(rf"(?:.*;)?\s*c9\s+(?P<result>{DECIMAL})\s*(?:;.*)?", re.IGNORECASE)),
-    *COLUMNS,
-    Form(re.compile(rf"[\s;,|]*(?P<result>{FIELD}|[01],[05]0*)")),
-)
+    CERTAIN = 0  # as points, whatever else the file holds; or there is none
+    NUMBER = 1  # on a scale that only the whole file can tell
+    COLUMN = 2  # likewise, but from 0 to 2 if nothing tells
+    LONE = 3  # a number with nothing beside it, which may be a score instead
 
 
 class Label(NamedTuple):
     score: int
-    points: float  # NaN if there is no result
+    result: float  # NaN if there is none
     score_is_movers: bool
     result_is_movers: bool
-    may_count_to_two: bool  # so that 1 is a draw; only the whole file can tell
+    notation: Notation
 
 
-@functools.lru_cache(maxsize=1 << 16)
+LABEL = np.dtype(list(zip(Label._fields, ("i2", "f4", "?", "?", "u1"), strict=True)))
+WHITES_POINTS = {"1-0": 1.0, "white": 1.0, "0-1": 0.0, "black": 0.0} | dict.fromkeys(
+    ("1/2-1/2", "½-½", "0.5-0.5", "1/2", "½", "draw"), 0.5
+)
+BLANKS = ("", "*", "na", "n/a", "null", "none")
+PLAIN_SPELLING = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"} | dict.fromkeys("\"'“”"))
+MATE = re.compile(r"([-+]?)[#m]([-+]?)[1-9]\d*")
+FIELD = r"[^\s;,|\[\]]++"
+DECIMAL = rf"{FIELD}(?:,\d+)?"  # where a comma cannot be a separator
+LONGEST_LABEL = 2000  # characters; the patterns below would be slow on a whole book
+
+
+class Form(NamedTuple):
+    pattern: str
+    viewpoint: Viewpoint = Viewpoint.WHITE
+    notation: Notation = Notation.NUMBER
+
+
+FORMS = (
+    Form(rf"[\s;,]*\|\s*(?P<score>{DECIMAL})\s*\|\s*(?P<result>{DECIMAL})"),
+    Form(rf"[\s;,]*\[\s*(?P<result>{DECIMAL})\s*\](?:[\s;,]*(?P<score>{FIELD}))?"),
+    Form(rf"(?:.*;)?\s*c9\s+(?P<result>{DECIMAL})\s*(?:;.*)?"),
+    Form(rf"(?:.*;)?\s*ce\s+(?P<score>{FIELD})\s*(?:;.*)?", Viewpoint.MOVER),
+    *(
+        Form(
+            rf"\s*{separator} *(?P<score>{number}) *{separator} *(?P<result>{number})",
+            Viewpoint.MOVER,
+            Notation.COLUMN,
+        )
+        for separator, number in ((",", FIELD), (r"[;\t]", DECIMAL))
+    ),
+    Form(rf"[\s;,|]*(?P<result>{FIELD}|0,\d+|1,0+)", notation=Notation.LONE),
+)
+PATTERNS = [re.compile(form.pattern, re.IGNORECASE) for form in FORMS]
+
+
+@functools.lru_cache(maxsize=1 << 14)
 def parse_label(text: str, viewpoint: Viewpoint | None) -> Label:
-    """`text` is all that follows the FEN. Raises ValueError."""
-    plain = text.translate(PLAIN_SPELLING).partition(" #")[0].rstrip(" \t;,|")
-    for form in FORMS:
-        if found := form.pattern.fullmatch(plain):
-            return _label(found["result"], found.groupdict().get("score"), form, viewpoint)
+    """Read all that follows a FEN on its line. Raises ValueError."""
+    plain = text[:LONGEST_LABEL].translate(PLAIN_SPELLING)
+    plain = re.sub(r" #(?![-+]?\d+\s*(?:[|,;]|$)).*", "", plain).rstrip(" \t;,|")
+    for form, pattern in zip(FORMS, PATTERNS, strict=True):
+        if found := pattern.fullmatch(plain):
+            score, result = (found.groupdict().get(name) or "" for name in ("score", "result"))
+            return label_of(score, result, viewpoint or form.viewpoint, form.notation)
     raise ValueError(f"cannot read the label {text.strip()[:40]!r}" if plain else "no label")
 
 
-def _label(result: str, score: str | None, form: Form, viewpoint: Viewpoint | None) -> Label:
-    viewpoint = viewpoint or form.viewpoint
-    centipawns = NO_SCORE if score is None else _centipawns(score)
-    score_is_movers = score is not None and viewpoint != Viewpoint.WHITE
-    if result == "*" and score is not None:
-        return Label(centipawns, math.nan, score_is_movers, False, False)
-    if result in GAME_RESULTS:
-        return Label(centipawns, GAME_RESULTS[result] / 2, score_is_movers, False, False)
-    points = 0.5 if result in ("1/2", "½") else _number(result)
-    if points not in (0, 0.5, 1) and not (points == 2 and form.counts_to_two):
+@functools.lru_cache(maxsize=1 << 14)
+def label_of(score: str, result: str, viewpoint: Viewpoint, notation: Notation) -> Label:
+    """Read a score and a result, of which one may be blank. Raises ValueError."""
+    score, result = (text.translate(PLAIN_SPELLING).strip().lower() for text in (score, result))
+    if notation == Notation.LONE and MATE.fullmatch(result):
+        score, result = result, ""
+    centipawns = NO_SCORE if score in BLANKS else _centipawns(score)
+    score_is_movers = viewpoint != Viewpoint.WHITE
+    if result in BLANKS or result in WHITES_POINTS:
+        if result in BLANKS and score in BLANKS:
+            raise ValueError("no label")
+        points = WHITES_POINTS.get(result, math.nan)
+        return Label(centipawns, points, score_is_movers, False, Notation.CERTAIN)
+    number = _number(result)
+    if not (abs(number) < 1e9 if notation == Notation.LONE else -1 <= number <= 2):
         raise ValueError(f"{result[:20]!r} is not a result")
-    is_movers = viewpoint == Viewpoint.MOVER
-    return Label(centipawns, points, score_is_movers, is_movers, form.counts_to_two)
+    if notation == Notation.COLUMN and not result.isdecimal():
+        notation = Notation.NUMBER  # those who count to 2 write no decimals
+    return Label(centipawns, number, score_is_movers, viewpoint == Viewpoint.MOVER, notation)
 
 
 def _centipawns(text: str) -> int:
-    score = _number(text)
-    if not score.is_integer():
+    if mate := MATE.fullmatch(text):
+        return -MAX_SCORE if "-" in mate.groups() else MAX_SCORE
+    if not (score := _number(text)).is_integer():
         raise ValueError(f"{text[:20]!r} is not a score in whole centipawns")
     return int(max(-MAX_SCORE, min(score, MAX_SCORE)))
 

@@ -62,24 +62,24 @@ def read_header(path: Path) -> Header:
 
 
 def map_positions(path: Path) -> Positions:
-    """The whole positions of a file whose header has been read, memory-mapped and unchecked."""
+    """Map the whole positions of a file whose header has been read. They are not checked."""
     count = (path.stat().st_size - HEADER_SIZE) // POSITION.itemsize
     if not count:
         return np.empty(0, POSITION)
     return np.memmap(path, POSITION, "r", HEADER_SIZE, (count,))
 
 
-def checked_positions(path: Path) -> Positions:
-    """As `map_positions`, and safe to hand to compiled code."""
+def checked_batches(path: Path) -> Iterator[Positions]:
+    """Stream what `map_positions` gives, once each batch is safe to hand to compiled code."""
     if (path.stat().st_size - HEADER_SIZE) % POSITION.itemsize:
         warn(f"{path} ends in part of a position, which is left out")
-    positions, checked = map_positions(path), 0
-    for batch in in_batches(positions):
+    checked = 0
+    for batch in in_batches(map_positions(path)):
         sound = first_damaged(pointer_to(batch), len(batch), Position())
         checked += sound
         if sound < len(batch):
             raise InputError(f"{path}: position {checked + 1:,} is damaged")
-    return positions
+        yield batch
 
 
 def game_mark(number: int) -> int:

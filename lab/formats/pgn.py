@@ -1,95 +1,90 @@
-"""Streams PGN without replaying the moves, which would take fifty times as long."""
+"""Streams the games of a PGN file. Moves are replayed only on request, as that is slow."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from operator import itemgetter
+from pathlib import Path
 
 import chess
 
+from core.errors import InputError
 from core.fen import board_from_fen
-from lab.formats.epd import POSITION
+from lab.files import BLOCK_SIZE, read_blocks, take
 from lab.formats.moves import parse_move
+from lab.formats.movetext import AnnotatedMoves, annotated_moves, split_words
+from lab.formats.pgn_scanner import RESULT, TAG_START, Scan
+from lab.formats.skips import Skips
 
-PLAIN_TAG = re.compile(r'\[(\w++) "([^"\\]*+)"\]')
-ESCAPED_TAG = re.compile(r'\[(\w++) "((?:[^"\\]|\\.)*+)"\]')
-TAG = re.compile(r'\[\s*(\w+)\s*"(.*?)"\s*\](?=\s*(?:$|[\[;{*\d]))')
-ESCAPED = re.compile(r'\\(["\\])')
-FIRST_MOVE_NUMBER = re.compile(r"1\.(?!\.)")
-START_OF_MOVES = re.compile(r"\d+\s*\.|\{|N?[a-h][1-8]")
-COMMENT = re.compile(r"\{[^}]*\}?")
-COMMENT_OR_BRACKET = re.compile(r"(\{[^}]*\}?|;.*|[()])")
-RESULTS = ("1-0", "0-1", "1/2-1/2", "½-½", "*")
-START_OF_GAME = re.compile(r'\s*(\[\s*\w+\s*"|1\s*\.\s*N?[a-h][1-8])')
-STANDARD_NAMES = ("", "standard", "chess", "normal", "from position")
-CHESS960_NAMES = ("chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random")
+LONGEST_GAME = 10_000_000  # characters, with tags, comments and variations
 WHITES_HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
-PUNCTUATION = str.maketrans(".…$!?*", "      ")
-# Most of the time of `stats` goes here: (?:x|) is faster than (?:x)?, and *+ never backtracks.
-ANNOTATED_MOVE = re.compile(
-    r"""
-    ([a-hKQRBNO][-\w=+\#:]++ | --) [!?\s$\d]*+
-    (?: \{ \s*+ (?: ([-+M\d.]++) / (\d{1,9}+) [,\s]*+ |) (?: (\d++\.?+\d*+) s |) ([^}]*+) |)
-    [}\s\d.]*+
-    | (?=\{) [^}]*+
-    """,
-    re.VERBOSE | re.ASCII,
-)
+NULL_MOVES = ("--", "Z0", "0000", "@@@@")
+# Variant tags, in lower case and without spaces or punctuation.
+STANDARD = re.compile(r"|standard(chess)?|chess|normal|classic(al)?|orthodox|fromposition")
+CHESS960 = re.compile(r"(chess)?960|fischerr?andom(chess)?|d?frc|freestyle(chess)?|wildfr")
 
-# The move, and from its comment the score, depth, seconds and the rest; "" for what is absent.
-AnnotatedMove = tuple[str, str, str, str, str]
+START_OF_GAME = re.compile(
+    rf"""{TAG_START} | 1[ ]?\.\s*\{{
+    | (?: 1[ ]?\.?\s*\S{{0,4}}?[a-h][1-8] | (?:N?[a-h][12]-?|N)?[a-h][34]\b ) (?!\w*/)""",
+    re.VERBOSE,
+)
+BETWEEN_GAMES = re.compile(rf"\s+ | (?:[%;\#]|//).* | \{{[^{{}}]*+\}} | {RESULT}", re.VERBOSE)
+STRAY_TEXT = re.compile(r".[^\[\n]*")
+PLACEMENT = re.compile(r"(?:/\w{1,8}){7}")
 
 
 @dataclass(frozen=True, slots=True)
 class PgnGame:
     tags: dict[str, str]  # by name in lower case
-    movetext: str
+    movetext: str  # the main line with its comments, on one line and without the result
+    result: str  # "1-0", "0-1", "1/2-1/2" or "*"
     line: int  # where the game starts in its file
-
-    @property
-    def result(self) -> str:
-        result = self.tags.get("result", "").replace(" ", "")
-        if result not in RESULTS:
-            result = next(filter(self.movetext.endswith, RESULTS), "*")
-        return result.replace("½", "1/2")
+    flaws: Skips  # of that file
 
     @property
     def black_starts(self) -> bool:
         return self.tags.get("fen", "").split()[1:2] == ["b"]
 
-    def annotated_moves(self) -> list[AnnotatedMove]:
-        """The main line, with comments read as match runners write them: {+0.31/15 1.321s}."""
-        text = self._main_line().replace("0-0-0", "O-O-O").replace("0-0", "O-O")
-        return list(filter(itemgetter(0), ANNOTATED_MOVE.findall(text)))
+    def annotated_moves(self, with_scores: bool = True) -> AnnotatedMoves:
+        """Return the moves with what their comments say of the search."""
+        return annotated_moves(self.movetext, self.black_starts, with_scores)
 
     def move_words(self) -> list[str]:
-        """Every word of the main line that should be a move, whether or not it looks like one."""
-        text = COMMENT.sub(" ", self._main_line()).replace("e.p.", "").translate(PUNCTUATION)
-        return [word for word in text.split() if not word.isdigit() and word not in RESULTS]
+        """Return the moves that can be played, which end at the first null move."""
+        words, stray_words = split_words(self.movetext)
+        if stray_words:
+            self.flaws.add(self.line, f"{stray_words[0][:20]!r} is no move")
+        if null_moves := [words.index(null) for null in NULL_MOVES if null in words]:
+            self.flaws.add(self.line, "the game is read up to its null move")
+            return words[: min(null_moves)]
+        return words
 
     def last_comment(self) -> str:
-        """The comment after the last move, if there is one."""
+        """Return the comment after the last move, if there is one."""
         comment, closed, after = self.movetext.rpartition("{")[2].partition("}")
-        return " ".join(comment.split()) if closed and after.strip() in ("", *RESULTS) else ""
+        return " ".join(comment.split()) if closed and not after else ""
 
-    def _main_line(self) -> str:
-        if "(" not in self.movetext and ";" not in self.movetext:
-            return self.movetext
-        kept, depth = [], 0
-        for part in COMMENT_OR_BRACKET.split(self.movetext):
-            if part in ("(", ")"):
-                depth = depth + 1 if part == "(" else max(depth - 1, 0)
-            elif not depth and not part.startswith(";"):
-                kept.append(part)
-        return " ".join(kept)
+    def is_chess960(self) -> bool:
+        """Tell by the Variant tag. Raises ValueError if that names another game than chess."""
+        variant = self.tags.get("variant", "")
+        name = re.sub(r"[\W_]", "", variant.lower())
+        if not (STANDARD.fullmatch(name) or CHESS960.fullmatch(name)):
+            raise ValueError(f"the variant {variant[:20]!r} is not chess")
+        return not STANDARD.fullmatch(name)
 
 
 def starting_board(game: PgnGame) -> chess.Board:
-    """Set up the game's first position. Raises ValueError."""
-    variant = game.tags.get("variant", "").lower()
-    if variant not in STANDARD_NAMES + CHESS960_NAMES:
-        raise ValueError(f"the variant {variant[:20]!r} is not chess")
-    return board_from_fen(game.tags.get("fen") or chess.STARTING_FEN, variant in CHESS960_NAMES)
+    """Set up the game's first position. Raises ValueError.
+
+    Castling rights that only Chess960 explains make it a game of Chess960, as in python-chess.
+    """
+    is_tagged = game.is_chess960()
+    if "fen" not in game.tags:
+        return chess.Board(chess960=is_tagged)
+    board = board_from_fen(game.tags["fen"], chess960=True)
+    if is_tagged or board.has_chess960_castling_rights():
+        return board
+    return board_from_fen(game.tags["fen"])
 
 
 def play_through(board: chess.Board, words: Iterable[str]) -> Iterator[chess.Move]:
@@ -99,59 +94,73 @@ def play_through(board: chess.Board, words: Iterable[str]) -> Iterator[chess.Mov
         board.push(move)
 
 
-def is_pgn(lines: Iterable[str]) -> bool:
-    """Tell whether a game begins in these lines before any of them holds a bare position."""
-    telling = (line for line in lines if POSITION.match(line) or START_OF_GAME.match(line))
-    return bool(START_OF_GAME.match(next(telling, "")))
+def is_pgn(head: str) -> bool:
+    """Tell whether a game begins in the start of a file before any line holds a bare position."""
+    for line in head.split("\n"):
+        if START_OF_GAME.match(line.lstrip()):
+            return True
+        if PLACEMENT.search(line):
+            break
+    return False
 
 
-def split_games(lines: Iterable[str]) -> Iterator[PgnGame]:
-    """Blank lines mean nothing here, since programs disagree on where they go."""
-    tags: dict[str, str] = {}
-    movetext: list[str] = []
-    start = 1
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not line or (line[0] in "%;#" and (line[0] == "%" or not movetext)):
-            continue
-        if tags and line[0] != "[":
-            movetext.append(line)
-            continue
-        found, rest = _tags_in(line)
-        if found:
-            if tags and movetext and not _has_moves(movetext):
-                movetext = []  # a damaged tag, which must not part a game from its moves
-            begins_game = bool(movetext) or found[0][0] in tags
+def read_games(path: Path, blocks: Iterable[str] | None = None) -> Iterator[PgnGame]:
+    """Stream a file's games, and then warn of its flaws. Pass its `blocks` if it is open."""
+    flaws, has_games = Skips(path, "flaws"), False
+    for game in split_games(read_blocks(path) if blocks is None else blocks, flaws):
+        has_games = True
+        yield game
+    if has_games:
+        flaws.warn()
+
+
+def split_games(lines: Iterable[str], flaws: Skips | None = None) -> Iterator[PgnGame]:
+    """Stream the games in some lines, or blocks of lines. What is passed over goes to `flaws`."""
+    source, flaws = iter(lines), flaws or Skips("PGN", "flaws")
+    text, at, line = "", 0, 1
+    wanted, has_more = BLOCK_SIZE // 4, True  # how far to read ahead
+    while True:
+        if has_more and len(text) - at < wanted:
+            more = take(source, wanted)
+            text, at, has_more = text[at:] + more, 0, bool(more)
+        if at == len(text):
+            return
+        if gap := BETWEEN_GAMES.match(text, at):
+            end = gap.end()
+        elif not START_OF_GAME.match(text, at) and (stray := STRAY_TEXT.match(text, at)):
+            flaws.add(line, "text outside the games")
+            end = stray.end()
         else:
-            begins_game = not tags and _begins_game_without_tags(line, movetext)
-        if begins_game:
-            yield PgnGame(tags, "\n".join(movetext), start)
-            tags, movetext = {}, []
-        if not tags and not movetext:
-            start = number
-        tags.update(found)
-        if rest:
-            movetext.append(rest)
-    if tags or movetext:
-        yield PgnGame(tags, "\n".join(movetext), start)
+            scan = Scan(text, at)
+            scan.read_game()
+            if scan.ran_out and has_more and len(text) - at <= LONGEST_GAME:
+                wanted = len(text) - at + 1  # which doubles what is at hand
+                continue
+            if scan.at - at > LONGEST_GAME:
+                cause = f"the game is longer than {LONGEST_GAME:,} characters"
+                raise InputError(f"{flaws.path}:{line}: {cause}")
+            yield _game_of(scan, at, line, flaws)
+            end, wanted = scan.at, BLOCK_SIZE // 4
+        line, at = line + text.count("\n", at, end), end
 
 
-def _tags_in(line: str) -> tuple[list[tuple[str, str]], str]:
-    """The tags that start a line, and the moves that follow them."""
-    if plain := PLAIN_TAG.fullmatch(line):  # nearly all are, and this way is much faster
-        return [(plain[1].lower(), plain[2].strip())], ""
-    found = []
-    while tag := ESCAPED_TAG.fullmatch(line) or TAG.match(line):
-        found.append((tag[1].lower(), ESCAPED.sub(r"\1", tag[2]).strip()))
-        line = line[tag.end() :].lstrip()
-    return found, "" if found and line.startswith(";") else line
+def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
+    flawed_line = line
+    for offset, cause in sorted(scan.flaws):
+        flawed_line, start = flawed_line + scan.text.count("\n", start, offset), offset
+        flaws.add(flawed_line, cause)
+    tagged, marked = _result_of(scan.tags.get("result", "")[:20]), _result_of(scan.marker)
+    if tagged and marked and tagged != marked:
+        flaws.add(line, f"the moves end in {marked}, but the Result tag's {tagged} is taken")
+    if scan.tags.get("fen") in ("", "?", "-"):
+        del scan.tags["fen"]
+    return PgnGame(scan.tags, scan.main_line, tagged or marked or "*", line, flaws)
 
 
-def _has_moves(movetext: list[str]) -> bool:
-    return movetext[-1].endswith(RESULTS) or bool(START_OF_MOVES.match(movetext[0]))
-
-
-def _begins_game_without_tags(line: str, earlier_lines: list[str]) -> bool:
-    if not earlier_lines or not FIRST_MOVE_NUMBER.match(line):
-        return False
-    earlier = "".join(earlier_lines)
-    return earlier.count("{") <= earlier.count("}") and earlier.count("(") <= earlier.count(")")
+@functools.lru_cache
+def _result_of(text: str) -> str | None:
+    """Give a decided result its standard spelling."""
+    text = "".join(text.split())
+    if text == "*" or not re.fullmatch(RESULT, text, re.VERBOSE):
+        return None
+    return {"10": "1-0", "01": "0-1"}.get(text[0] + text[-1], "1/2-1/2")

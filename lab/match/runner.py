@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from core.errors import InputError
 from lab.files import replace_file
+from lab.formats.endings import FORFEITS
 from lab.formats.pgn import split_games
 from lab.jobs.workers import Workers
 from lab.match.folder import MatchFolder
@@ -19,7 +20,7 @@ from lab.progress import Progress, warn
 from lab.report.match import MatchReport
 from lab.stats import terminal, wording
 from lab.stats.summary import Summary, summarise
-from lab.stats.tally import FORFEITS, Tally, game_number
+from lab.stats.tally import Tally, game_number
 
 SECONDS_BETWEEN_UPDATES = 1.0
 

@@ -11,12 +11,13 @@ from collections.abc import Mapping
 import chess.svg
 from markupsafe import Markup
 
+from lab.formats.endings import ending_of
 from lab.formats.pgn import PgnGame
 from lab.report.charts import pairing_charts
 from lab.report.page import render_page
 from lab.stats import wording
 from lab.stats.summary import Summary
-from lab.stats.tally import Tally, ending_of, game_number
+from lab.stats.tally import Tally, game_number
 
 GAMES_PER_BATCH = 50
 MOST_PAIRINGS_CHARTED = 10
@@ -45,16 +46,16 @@ class MatchReport:
             )
         )
         number = game_number(game) or len(self._listing) + 1
-        self._listing.append((number, white, black, result, ending, len(moves)))
+        self._listing.append((number, white, black, result, ending, len(moves.words)))
         if len(self._unpacked) == GAMES_PER_BATCH:
             self._batches.append(_packed(self._unpacked))
             self._unpacked = []
         self._unpacked.append(
             {
                 "fen": game.tags.get("fen", chess.STARTING_FEN),
-                "moves": " ".join([move[0] for move in moves]),
-                "scores": " ".join([move[1] for move in moves]),
-                "depths": " ".join([move[2] for move in moves]),
+                "moves": " ".join(moves.words),
+                "scores": " ".join([score or "" for score in moves.scores]),
+                "depths": " ".join([depth or "" for depth in moves.depths]),
                 "remark": game.last_comment(),
             }
         )

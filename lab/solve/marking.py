@@ -40,7 +40,7 @@ class Answer:
 
 
 def ask(workspace: Workspace, question: Question) -> Answer:
-    """The job that workers run."""
+    """Have the engine search one problem, and mark its move. This is the job that workers run."""
     problem, limits = question.problem, question.engine.limits
     board = chess.Board(problem.fen, chess960=question.chess960)
     heading = (problem.name, problem.line, _expected(board, problem))
@@ -71,7 +71,7 @@ def ask(workspace: Workspace, question: Question) -> Answer:
 
 
 def forces_mate(board: chess.Board, move: chess.Move, moves: int) -> bool:
-    """Whether `move` mates in at most so many moves, itself included, against any defence."""
+    """Tell whether `move` mates in at most so many moves, itself included, against any defence."""
     board.push(move)
     if moves == 1 or not any(board.legal_moves):
         forced = board.is_checkmate()
@@ -96,6 +96,8 @@ def _solves(board: chess.Board, move: chess.Move, problem: Problem, sees_mate: b
         return False
     if board.uci(move) in problem.best:
         return True
+    if problem.mate and problem.mate < 0:  # every move loses, so the task is to see that
+        return sees_mate and not problem.best
     if problem.mate:  # another key may mate as fast
         if problem.mate > LONGEST_MATE_PROVED:
             return sees_mate
@@ -104,7 +106,8 @@ def _solves(board: chess.Board, move: chess.Move, problem: Problem, sees_mate: b
 
 
 def _sees_mate(search: SearchResult, problem: Problem) -> bool:
-    return search.score is not None and 0 < (search.score.mate or 0) <= (problem.mate or 0)
+    seen = search.score.mate if search.score else None
+    return bool(seen and problem.mate and 0 < seen / problem.mate <= 1)
 
 
 def _expected(board: chess.Board, problem: Problem) -> str:
@@ -114,6 +117,6 @@ def _expected(board: chess.Board, problem: Problem) -> str:
     parts = [
         named(problem.best),
         f"not {named(problem.avoid)}" if problem.avoid else "",
-        f"mate in {problem.mate}" if problem.mate else "",
+        f"{'mate' if mate > 0 else 'mated'} in {abs(mate)}" if (mate := problem.mate) else "",
     ]
     return ", ".join(filter(None, parts))

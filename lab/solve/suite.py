@@ -8,67 +8,85 @@ import chess
 
 from core.errors import InputError
 from lab.files import read_lines
-from lab.formats.epd import parse_epd, position_lines
-from lab.formats.moves import parse_move
+from lab.formats.epd import NeedsChess960Error, board_to_play, parse_epd, position_lines
+from lab.formats.moves import parse_move, san_meanings
+from lab.formats.movetext import split_words
+from lab.formats.skips import Skips
 
-MATE_SCORE = re.compile(r"\+?[M#]\+?([1-9]\d{0,3})")
-POINTS_IN_COMMENT = re.compile(r"([^\s,]+)=(\d{1,6})\s*(?:,\s*|$)")
-MOVE_SEPARATOR = re.compile(r"[\s,]+")
+MATE_SCORE = re.compile(r"([-+]?)[M#]([-+]?)([1-9]\d{0,3})\b")
+MATE_DISTANCE = re.compile(r"[-+]?[1-9]\d{0,3}")
+POINTS_IN_COMMENT = re.compile(r"([^\s,]{1,12})=(\d{1,6})\s*(?:,\s*|$)")
+NOTHING_TO_SOLVE = "nothing to solve: the line has no bm, am, dm or points"
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Moves are in UCI notation."""
+    """One line of a suite. Its moves are in UCI notation."""
 
     name: str
     line: int
     fen: str
     best: tuple[str, ...]
     avoid: tuple[str, ...]
-    mate: int | None  # in so many moves
+    mate: int | None  # in so many moves; negative if the side to move is mated
     points: dict[str, int]
 
 
 def read_suite(path: Path, chess960: bool = False) -> list[Problem]:
-    problems = []
+    """Read every line that poses a problem, and warn of the others."""
+    problems, skips = [], Skips(path, "lines skipped")
     for number, line in position_lines(read_lines(path)):
         try:
             problems.append(_problem(line, number, chess960))
-        except ValueError as error:
+        except NeedsChess960Error as error:
             raise InputError(f"{path}:{number}: {error}") from error
+        except ValueError as error:
+            skips.add(number, error)
     if not problems:
-        raise InputError(f"{path}: holds no positions")
+        raise skips.refusal("holds no positions")
+    skips.warn()
     return problems
 
 
 def _problem(line: str, number: int, chess960: bool) -> Problem:
-    board, operations = parse_epd(line, chess960)
+    fen, operations = parse_epd(line)
+    if operations.keys().isdisjoint(("bm", "am", "dm", "ce", "c0", "c8")):
+        raise ValueError(NOTHING_TO_SOLVE)
+    board = board_to_play(fen, chess960)
+    if not any(board.legal_moves):
+        raise ValueError("the game is already over")
     mate = _mate_distance(operations)
     points = _points(board, operations)
     best = _moves(board, operations.get("bm", "")) or tuple(
         move for move in points if points[move] == max(points.values())
     )
-    avoid = _moves(board, operations.get("am", ""))
+    avoid = _moves(board, operations.get("am", ""), may_be_ambiguous=True)
     if not (best or avoid or mate):
-        raise ValueError("nothing to solve: the line has no bm, am, dm or points")
+        raise ValueError(NOTHING_TO_SOLVE)
     name = operations.get("id") or f"line {number}"
     return Problem(name, number, board.fen(), best, avoid, mate, points)
 
 
-def _moves(board: chess.Board, operand: str) -> tuple[str, ...]:
-    words = filter(None, MOVE_SEPARATOR.split(operand))
-    return tuple(board.uci(parse_move(board, word)) for word in words)
+def _moves(board: chess.Board, operand: str, may_be_ambiguous: bool = False) -> tuple[str, ...]:
+    """If either knight can go to e5, `am Ne5` is still clear: neither should."""
+    words, stray_words = split_words(operand)
+    moves = []
+    for word in words + stray_words:
+        meant = san_meanings(board, word) if may_be_ambiguous else None
+        moves += sorted(map(board.uci, meant or [parse_move(board, word)]))
+    return tuple(moves)
 
 
 def _mate_distance(operations: dict[str, str]) -> int | None:
     if "dm" in operations:
-        if not operations["dm"].isdecimal() or not int(operations["dm"]):
-            raise ValueError(f"dm needs a positive number, not {operations['dm']!r}")
+        if not MATE_DISTANCE.fullmatch(operations["dm"]):
+            raise ValueError(f"dm needs a number of moves, not {operations['dm'][:20]!r}")
         return int(operations["dm"])
-    if operations.get("bm", "").startswith("#") and MATE_SCORE.fullmatch(operations["bm"]):
-        return int(operations.pop("bm")[1:])  # `bm #3` names no move
-    found = MATE_SCORE.fullmatch(operations.get("ce", ""))
-    return int(found[1]) if found else None
+    if found := MATE_SCORE.match(operations.get("bm", "")):
+        del operations["bm"]  # `bm #3` names no move
+    if not (found := found or MATE_SCORE.fullmatch(operations.get("ce", ""))):
+        return None
+    return -int(found[3]) if "-" in found.groups() else int(found[3])
 
 
 def _points(board: chess.Board, operations: dict[str, str]) -> dict[str, int]:

@@ -6,25 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from lab.formats.pgn import WHITES_HALF_POINTS, AnnotatedMove, PgnGame
+from lab.formats.endings import FORFEITS, ending_of, termination_of
+from lab.formats.movetext import AnnotatedMoves, is_book, seconds_off_the_clock
+from lab.formats.pgn import WHITES_HALF_POINTS, PgnGame
 
-FORFEITS = ("time forfeit", "illegal move", "abandoned", "stalled connection")
-NODES_IN_COMMENT = re.compile(r" n=(\d{1,18})")  # as fastchess writes them
-ENDINGS_BY_PHRASE = {  # in the last comment of fastchess and Cute Chess
-    "stalemate": "stalemate",
-    " mates": "checkmate",
-    "repetition": "repetition",
-    "fifty": "fifty moves",
-    "insufficient": "insufficient material",
-    "resigns": "resignation",
-    "disconnects": "crash",
-    "stalls": "hang",
-}
+NODES_IN_COMMENT = re.compile(r" n=(\d{1,18})")  # as fastchess and TCEC write them
+ONE_PERIOD = re.compile(r"[\d.]*(?:\+(\d{1,9}(?:\.\d+)?))?")  # a TimeControl, and its increment
 
 
 @dataclass
 class Effort:
-    """Sums over one engine's moves."""
+    """The time, depth and nodes of one engine, summed over its moves."""
 
     timed_moves: int = 0
     seconds: float = 0.0
@@ -33,16 +25,25 @@ class Effort:
     nodes: int = 0
     seconds_with_nodes: float = 0.0
 
-    def add(self, moves: list[AnnotatedMove], nodes: int) -> None:
-        if not moves:
-            return
-        _, _, depths, times, remarks = zip(*moves, strict=True)
-        seconds = sum(map(float, filter(None, times)))
-        self.timed_moves += len(times) - times.count("")
+    def add(self, moves: AnnotatedMoves, first_ply: int, nodes: int, time_control: str) -> None:
+        """Add every other move from `first_ply` on. `nodes` is their total if a tag gives it."""
+        depths = list(filter(None, moves.depths[first_ply::2]))
+        times, remarks = (
+            list(filter(None, moves.seconds[first_ply::2])),
+            moves.remarks[first_ply::2],
+        )
+        seconds, timed_moves = sum(map(float, times)), len(times)
+        if not times and any(remarks) and (control := ONE_PERIOD.fullmatch(time_control)):
+            by_clock = seconds_off_the_clock(remarks, float(control[1] or 0))
+            if by_clock is not None:
+                seconds, timed_moves = by_clock, len(remarks) - 1
+        self.timed_moves += timed_moves
         self.seconds += seconds
-        self.searched_moves += len(depths) - depths.count("")
-        self.depth += sum(map(int, filter(None, depths)))
-        if nodes := nodes or sum(map(int, NODES_IN_COMMENT.findall(" ".join(remarks)))):
+        self.searched_moves += len(depths)
+        self.depth += sum(map(int, depths))
+        if times and not nodes:
+            nodes = sum(map(int, NODES_IN_COMMENT.findall(" ".join(filter(None, remarks)))))
+        if nodes:
             self.nodes += nodes
             self.seconds_with_nodes += seconds
 
@@ -69,7 +70,7 @@ class Pairing:
 
     @property
     def by_pairs(self) -> bool:
-        """Whether most games are paired. If not, each counts as an outcome of its own."""
+        """Tell whether most games are paired. If not, each counts as an outcome of its own."""
         return 4 * len(self.pair_history) >= len(self.game_history)
 
     @property
@@ -92,7 +93,7 @@ class Pairing:
             self._waiting.setdefault((round_, opening, as_white), []).append(score)
 
     def pair_across_rounds(self) -> None:
-        """For runners that give the two games of a pair different rounds."""
+        """Pair what is left by opening alone, as some runners give each game its own round."""
         unmatched: defaultdict[tuple[str, bool], deque[int]] = defaultdict(deque)
         for (_, opening, as_white), scores in self._waiting.items():
             for score in scores:
@@ -114,20 +115,22 @@ class Tally:
         self.pairings: dict[frozenset[str], Pairing] = {}
         self.players: dict[str, PlayerTally] = {}
         self.skipped: Counter[str] = Counter()  # by reason
+        self.first_skipped: dict[str, int] = {}  # by reason, the line
         self._first = first
         self._has_foreign_games = False
         for names in pairings:
             self._pairing(*names)
 
-    def add(self, game: PgnGame, moves: list[AnnotatedMove] | None = None) -> bool:
+    def add(self, game: PgnGame, moves: AnnotatedMoves | None = None) -> bool:
         """Count a game, if it can be counted. Pass `game.annotated_moves()` if it is at hand."""
         white, black = game.tags.get("white", "?"), game.tags.get("black", "?")
         score = WHITES_HALF_POINTS.get(game.result)
         if score is None or white == black:
-            if game.tags:
-                self.skipped["no result" if score is None else "one name for both sides"] += 1
+            reason = "no result" if score is None else "one name for both sides"
+            self.skipped[reason] += 1
+            self.first_skipped.setdefault(reason, game.line)
             return False
-        moves = game.annotated_moves() if moves is None else moves
+        moves = game.annotated_moves(with_scores=False) if moves is None else moves
         number = game_number(game)
         self._has_foreign_games |= not number
         swapped = number > 0 and number % 2 == 0  # which may well finish before its partner
@@ -140,13 +143,14 @@ class Tally:
         pairing.endings[ending] += 1
         if termination in FORFEITS and score != 1:
             self.players[black if score else white].forfeits[ending] += 1
+        black_starts, time_control = game.black_starts, game.tags.get("timecontrol", "")
         for side, name in enumerate((white, black)):
             nodes = _whole_number(game.tags.get(("whitenodes", "blacknodes")[side], ""))
-            self.players[name].effort.add(moves[side ^ game.black_starts :: 2], nodes)
+            self.players[name].effort.add(moves, side ^ black_starts, nodes, time_control)
         return True
 
     def finish(self) -> None:
-        """Call after the last game of a file."""
+        """Complete the pairs, after the last game of a file."""
         if self._has_foreign_games:
             for pairing in self.pairings.values():
                 pairing.pair_across_rounds()
@@ -163,33 +167,15 @@ class Tally:
 
 
 def game_number(game: PgnGame) -> int:
-    """The game's place in the schedule of a Taipan match, from 1; 0 for any other game."""
+    """Return the game's place in the schedule of a Taipan match, from 1; 0 for any other game."""
     return _whole_number(game.tags.get("taipangame", ""))
 
 
-def termination_of(game: PgnGame) -> str:
-    return game.tags.get("termination", "").lower() or "normal"
-
-
-def ending_of(game: PgnGame, moves: list[AnnotatedMove]) -> str:
-    """Finer than the Termination tag, which calls every ending by the rules normal."""
-    if ending := game.tags.get("ending"):
-        return ending
-    termination = termination_of(game)
-    if termination in ("adjudication", "time forfeit", "illegal move"):
-        return termination
-    if moves and moves[-1][0].endswith("#"):
-        return "checkmate"
-    comment = game.last_comment().lower()
-    for phrase, ending in ENDINGS_BY_PHRASE.items():
-        if phrase in comment:
-            return ending
-    return "not stated" if termination == "normal" else termination
-
-
-def _opening(game: PgnGame, moves: list[AnnotatedMove]) -> str:
-    book = takewhile(lambda move: move[4].startswith("book"), moves)
-    return " ".join([game.tags.get("fen", ""), *(move[0] for move in book)])
+def _opening(game: PgnGame, moves: AnnotatedMoves) -> str:
+    """Name the opening. Programs differ on when a FEN shows an en passant square."""
+    fields = game.tags.get("fen", "").split()
+    book_plies = len(list(takewhile(is_book, moves.remarks)))
+    return " ".join(fields[:3] + fields[4:] + moves.words[:book_plies])
 
 
 def _whole_number(text: str) -> int:

@@ -43,6 +43,11 @@ def test_files_as_people_save_them(tmp_path, save):
     assert load_parameters(tmp_path / "saved.toml") == load_parameters(FORMAT_1)
 
 
+def test_an_accent_in_latin_1_survives():
+    latin1 = Path(__file__).parents[1] / "lab/faults/latin1.toml"
+    assert 'description = "José"' in format_parameters(load_parameters(latin1))
+
+
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [

@@ -14,6 +14,7 @@ import psutil
 import uci_main
 from lab.cli import run_command
 
+FAULTS = Path(__file__).with_name("faults")  # small files, each wrong or odd in one way
 FAKE_ENGINE = Path(__file__).with_name("fake_engine.py")
 
 

@@ -2,12 +2,15 @@ import bz2
 import gzip
 import io
 import lzma
+import tarfile
+import tracemalloc
 import zipfile
 
 import pytest
+from xopen import xopen
 
 from core.errors import InputError
-from lab.files import read_lines, read_text, replace_file
+from lab.files import BLOCK_SIZE, read_lines, read_text, replace_file
 
 TEXT = "Réti \u2013 Müller\n\nlast\n"
 
@@ -20,6 +23,14 @@ def zipped(members):
     return buffer.getvalue()
 
 
+def tarred(content):
+    buffer, member = io.BytesIO(), tarfile.TarInfo("a")
+    member.size = len(content)
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
 SAVED_FORMS = {
     "utf-8": TEXT.encode(),
     "bom": TEXT.encode("utf-8-sig"),
@@ -27,11 +38,15 @@ SAVED_FORMS = {
     "utf-16-be": TEXT.encode("utf-16-be"),
     "utf-32": TEXT.encode("utf-32"),
     "windows": TEXT.replace("\n", "\r\n").encode("cp1252"),
+    "joined": TEXT.encode("cp1252")[:-6] + b"\n" + "\ufefflast\n".encode(),
     "cr": TEXT.replace("\n", "\r").encode(),
     "no-last-newline": TEXT.rstrip().encode(),
     "gzip": gzip.compress(TEXT.encode("utf-16")),
     "bzip2": bz2.compress(TEXT.encode()),
     "xz": lzma.compress(TEXT.encode()),
+    "nul": TEXT.replace("last", "last\0").encode(),
+    "tar": tarred(bz2.compress(TEXT.encode())),
+    "zip with a picture": zipped({"a.png": b"\x89PNG\0\0\0\rIHDR\0\0", "b": TEXT}),
     "zip": zipped({"a": "Réti \u2013 Müller\n\n", "__MACOSX/._a": b"\0\5", "b": "\ufefflast"}),
 }
 
@@ -57,3 +72,36 @@ def test_an_unreadable_file_is_named(tmp_path, content):
 def test_text_from_a_path_that_is_not_utf_8_can_be_written(tmp_path):
     replace_file(tmp_path / "report", "Réti in /home/m\udcfcller")
     assert read_text(tmp_path / "report") == "Réti in /home/m?ller\n"
+
+
+def test_the_content_counts_and_not_the_suffix(tmp_path):
+    (tmp_path / "unpacked.gz").write_text(TEXT, encoding="utf-8")
+    assert read_text(tmp_path / "unpacked.gz") == TEXT
+
+
+def test_zstd_is_read_as_pzstd_writes_it(tmp_path):
+    with xopen(tmp_path / "frame.zst", "wb", threads=0) as file:
+        file.write(TEXT.encode())
+    frame = (tmp_path / "frame.zst").read_bytes()
+    skippable = b"\x50\x2a\x4d\x18\4\0\0\0" + len(frame).to_bytes(4, "little")
+    (tmp_path / "dump.pgn.zst").write_bytes((skippable + frame) * 2)
+    assert read_text(tmp_path / "dump.pgn.zst") == TEXT * 2
+
+
+@pytest.mark.parametrize(
+    "encodings", [("cp1252", "utf-8"), ("utf-8", "cp1252"), ("utf-16-le",) * 2]
+)
+def test_accents_survive_deep_in_a_file(tmp_path, encodings):
+    filler = "1. e4 e5\n" * (BLOCK_SIZE // 4)
+    (tmp_path / "file").write_bytes(b"".join((filler + TEXT).encode(each) for each in encodings))
+    assert read_text(tmp_path / "file") == (filler + TEXT) * 2
+
+
+def test_an_endless_line_is_refused_in_little_memory(tmp_path):
+    (tmp_path / "file").write_bytes(gzip.compress(b"a\n") + gzip.compress(b"x" * 10**6) * 200)
+    tracemalloc.start()
+    with pytest.raises(InputError, match="line 2 is longer than 10,000,000 characters"):
+        list(read_lines(tmp_path / "file"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 60e6

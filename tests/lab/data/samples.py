@@ -5,22 +5,26 @@ import struct
 import chess
 
 from lab.compiling import load_kernel
+from lab.data.compiled.packing import DRAW, NO_SCORE
 from lab.data.kernel import DATA_KERNEL
+from lab.data.notation import FenPacker
+from lab.data.position_file import positions_from
 from lab.data.sources import read_sources
-from lab.data.text import TextReader
 
 
-def read(path, viewpoint=None):
-    return read_sources([path], viewpoint)[0].positions
+def read(path, viewpoint=None, results=None):
+    return read_sources([path], viewpoint, results)[0].positions
 
 
 def packed(boards):
     """Positions without a score, all drawn."""
     load_kernel(DATA_KERNEL)
-    reader = TextReader(None)
+    packer, records = FenPacker(), bytearray()
     for board in boards:
-        reader.add(f"{board.fen()} [0.5]")
-    return reader.positions()
+        records += packer.pack(*board.fen().split())
+    positions = positions_from(records)
+    positions["score"], positions["result"] = NO_SCORE, DRAW
+    return positions
 
 
 def decoded(path):

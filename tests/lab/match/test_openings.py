@@ -6,6 +6,7 @@ import pytest
 from core.errors import InputError
 from lab.match import openings
 from lab.match.openings import Opening, Openings
+from tests.lab.support import FAULTS
 
 EN_PASSANT = "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w KQkq f6"
 CHESS960 = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1"
@@ -50,22 +51,29 @@ def test_pgn_lines_need_no_tags_and_can_be_cut(read):
     ("content", "cause"),
     [
         ("", "holds no openings"),
-        (f"{EN_PASSANT}\n\nrubbish", "file:3: not a FEN"),
+        ("\nrubbish", "file:2: not a FEN"),
         ("4k3/8/8/8/8/8/8/8 w - -", "file:1: impossible position: White has 0 kings"),
-        ('[Event "?"]\n1. e4 *\n[Event "?"]\n1. e4 e5 2. Sf3 *', "file:3: 'Sf3' is not"),
-        ("1. e4 -- *", "'--' is not"),
-        (CHESS960, "add --chess960"),
+        ('\n[Event "?"]\n1. e4 e5 2. Sf3 *', "file:2: 'Sf3' is not"),
+        ('[Variant "Atomic"]\n1. e4 *', "file:1: the variant"),
+        ((FAULTS / "mated.epd").read_text(), "file:1: the game is already over"),
+        ("7k/5Q2/6K1/8/8/8/8/8 b - -", "already over"),
+        ("7k/8/6K1/8/8/8/8/R7 b - - 100 90", "already over"),
+        ("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8", "already over"),
+        (f"{EN_PASSANT}\n{CHESS960}", "file:2: .* add --chess960"),
     ],
+    ids=range(10),
 )
-def test_a_bad_opening_is_named_with_its_line(read, content, cause):
+def test_a_file_without_a_sound_opening_is_refused_with_the_line(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
 
 
-def test_a_bad_opening_deep_in_a_large_file_does_not_end_the_match(read, monkeypatch, capsys):
-    monkeypatch.setattr(openings, "CHECKED_AT_LEAST", 1)
-    assert read("1. e4\n1. e5") == {Opening(moves=("e2e4",))}
-    assert "file:2: 'e5'" in capsys.readouterr().err
+@pytest.mark.parametrize("checked_at_once", [1, 2000])
+def test_a_bad_opening_costs_a_warning(read, monkeypatch, capsys, checked_at_once):
+    monkeypatch.setattr(openings, "CHECKED_AT_LEAST", checked_at_once)
+    assert read("1. e4\n1. e5\n1. f3 e5 2. g4 Qh4#") == {Opening(moves=("e2e4",))}
+    printed = capsys.readouterr().err
+    assert "line 2: 'e5'" in printed and "line 3: the game is already over" in printed
 
 
 def test_the_order_depends_on_the_seed_alone():

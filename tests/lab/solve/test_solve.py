@@ -3,7 +3,7 @@ import pytest
 
 from lab.solve.marking import forces_mate
 from lab.solve.suite import read_suite
-from tests.lab.support import fake, printed_json, refusal, taipan
+from tests.lab.support import FAULTS, fake, printed_json, refusal, taipan
 
 # The scripted engine always plays Ra8. With the king on g6 that mates; from f6 it does not.
 MATE, CHECK = "7k/8/6K1/8/8/8/8/RR6 w - -", "7k/8/5K2/8/8/8/8/R7 w - -"
@@ -17,6 +17,7 @@ CASES = [
     (f"{MATE} dm 1;", True),
     (f"{CHECK} dm 2;", False),
     (f"{CHECK} bm #9;", True),
+    (f"{CHECK} bm #-9;", False),
     (f'{CHECK} bm Kf7; id "Kings.1"; c8 "10 4"; c9 "f6f7 a1a8";', False),
     (f'{CHECK} id "Rooks.1"; c0 "Ra8+=10, Kg6=3";', True),
 ]
@@ -32,7 +33,7 @@ def test_each_kind_of_problem_is_marked(suite, capsys):
     engine = fake(Style="script", Script="a1a8", Mate=1)
     result = printed_json(capsys, "solve", suite, "--engine", engine, "--concurrency", 2)
     assert [each["solved"] for each in result["positions"]] == [solved for _, solved in CASES]
-    assert [result[key] for key in ("solved", "total", "points", "max_points")] == [7, 11, 14, 20]
+    assert [result[key] for key in ("solved", "total", "points", "max_points")] == [7, 12, 14, 20]
     assert result["themes"]["Kings"]["points"] == 4
 
 
@@ -58,6 +59,37 @@ def test_a_failing_engine_solves_nothing(suite, capsys, fault, cause):
 def test_a_bad_line_is_named(suite, capsys, line, cause):
     suite.write_text(line)
     assert cause in refusal(capsys, "solve", suite)
+
+
+@pytest.mark.parametrize(
+    ("name", "tasks"),
+    [
+        ("title.epd", [(("f3f7",), None)]),
+        ("nul-line-ends.epd", [(("d1d8",), None)]),
+        ("detached-check.epd", [(("d1d8",), None)]),
+        ("no-semicolons.epd", [(("d1d8",), 1)]),
+        ("mated-bm.epd", [((), 1), ((), -1)]),
+    ],
+)
+def test_suites_as_people_write_them(name, tasks):
+    assert [(problem.best, problem.mate) for problem in read_suite(FAULTS / name)] == tasks
+
+
+def test_a_bad_line_costs_a_warning(suite, capsys):
+    knights = "4k3/8/8/8/8/8/2P5/1N2KN2 w - -1 12"
+    suite.write_text(f'{CHECK} bm Qh5;\n{knights} id x bm c3 c4 am Nd2 ? c1 "bm e4"\n')
+    (problem,) = read_suite(suite)
+    assert (problem.best, problem.avoid) == (("c2c3", "c2c4"), ("b1d2", "f1d2"))
+    assert (problem.name, problem.fen[-5:]) == ("x", " 1 12")
+    assert "line 1: 'Qh5'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("score", "solved"), [(-2, True), (-3, False), (2, False)])
+def test_being_mated_is_solved_by_seeing_it(suite, capsys, score, solved):
+    suite.write_text(f"{CHECK} bm #-2;")
+    engine = fake(Style="script", Script="a1a8", Mate=score)
+    (answer,) = printed_json(capsys, "solve", suite, "--engine", engine)["positions"]
+    assert (answer["expected"], answer["solved"]) == ("mated in 2", solved)
 
 
 def test_stalemate_is_not_mate():

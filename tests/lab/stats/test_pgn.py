@@ -1,9 +1,10 @@
-import chess.pgn
+import bz2
+import io
+import tarfile
+
 import pytest
 
-from lab.files import read_lines
-from lab.formats.pgn import split_games
-from tests.lab.support import printed_json, refusal, taipan
+from tests.lab.support import FAULTS, printed_json, refusal, taipan
 
 ANNOTATED = """\
 A title above the games
@@ -36,24 +37,6 @@ def stats(tmp_path, capsys):
         return printed_json(capsys, "stats", tmp_path / "games.pgn", *options)
 
     return run
-
-
-def test_only_the_main_line_is_read():
-    _, first, second = split_games(ANNOTATED.splitlines())
-    assert first.tags == {"event": 'a "quoted" name', "white": "A", "black": "B"}
-    assert (first.line, first.result, second.line, second.result) == (3, "1/2-1/2", 9, "0-1")
-    moves = first.annotated_moves()
-    assert [move[0] for move in moves] == first.move_words() == ["e4", "e5", "Nf3", "Nc6"]
-    assert [moves[0][1:4], moves[3][1:4]] == [("+0.31", "15", "1.321"), ("-M4", "3", "0.5")]
-
-
-@pytest.mark.parametrize(
-    ("written", "name"),
-    [(r"a\"] 1", 'a"] 1'), (r"a\\", "a\\"), ("C:\\a\\", "C:\\a\\"), ('a"b', 'a"b')],
-)
-def test_quotes_and_backslashes_stay_in_a_name(written, name):
-    (read,) = split_games(game(written, "B", "1-0").splitlines())
-    assert (read.tags["white"], read.tags["black"]) == (name, "B")
 
 
 def test_effort_and_endings_come_from_the_comments(stats):
@@ -107,13 +90,80 @@ def test_a_fastchess_match_gives_its_own_summary(test_data, capsys):
     assert (pairing["elo"], pairing["elo_error"]) == pytest.approx((-70.44, 71.24), abs=0.005)
 
 
-def test_real_files_read_as_in_python_chess(test_data):
-    for path in (test_data / "pgn").iterdir():
-        with path.open(encoding="utf-8-sig") as file:
-            for ours in split_games(read_lines(path)):
-                theirs = chess.pgn.read_game(file)
-                board = theirs.board()
-                moves = [board.san_and_push(move) for move in theirs.mainline_moves()]
-                assert [move[0] for move in ours.annotated_moves()] == moves
-                assert ours.result == theirs.headers["Result"]
-            assert chess.pgn.read_game(file) is None
+@pytest.mark.parametrize(
+    ("name", "record"),
+    [
+        ("short-draw.pgn", [2, 2, 0]),
+        ("endash.pgn", [2, 0, 0]),
+        ("joined-white-first.pgn", [1, 0, 1]),
+        ("with-readme.zip", [2, 0, 0]),
+    ],
+)
+def test_every_game_is_counted(capsys, name, record):
+    (pairing,) = printed_json(capsys, "stats", FAULTS / name)["pairings"]
+    assert [pairing[key] for key in ("wins", "draws", "losses")] == record
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "seconds"),
+    [("ccrl-comments.pgn", 30, 20), ("rules-infraction.pgn", 12, 0.25)],
+)
+def test_effort_is_read_from_other_programs_comments(capsys, name, depth, seconds):
+    for engine in printed_json(capsys, "stats", FAULTS / name)["engines"]:
+        assert (engine["depth"], engine["seconds_per_move"]) == (depth, seconds)
+
+
+def test_time_is_read_from_the_clocks_of_lichess(stats):
+    clocks = zip(
+        ["e4", "e5", "Nf3", "Nc6", "d4"], ["3:00", "3:00", "2:52", "3:01", "2:50"], strict=True
+    )
+    moves = " ".join(f"{move} {{ [%clk 0:0{clock}] }}" for move, clock in clocks)
+    result = stats('[TimeControl "180+2"]\n' + game("A", "B", "1-0", moves=moves))
+    assert [engine["seconds_per_move"] for engine in result["engines"]] == [7, 1]
+
+
+@pytest.mark.parametrize(
+    ("tag", "comment", "forfeits"),
+    [
+        ("Rules infraction", "", {"rules infraction": 1}),
+        ("Time forfeit", "", {"time forfeit": 1}),
+        ("A won on time", "", {"time forfeit": 1}),
+        ("A won - game abandoned", "", {"abandoned": 1}),
+        ("", "Black forfeits by disconnection", {"abandoned": 1}),
+        ("", "+0.10/5 1.2s, Black loses on time", {"time forfeit": 1}),
+        ("", "Arena Adjudication. Illegal move!", {"illegal move": 1}),
+        ("abandoned_king won by resignation", "", {}),
+        ("", "White, who nearly made an illegal move, wins", {}),
+    ],
+)
+def test_forfeits_are_counted_in_anyones_words(stats, tag, comment, forfeits):
+    text = f'[Termination "{tag}"]\n' + game("A", "B", "1-0", moves=f"1. e4 {{{comment}}}")
+    assert stats(text)["engines"][1]["forfeits"] == forfeits
+
+
+def test_the_verdict_names_forfeits(capsys):
+    assert taipan("stats", FAULTS / "rules-infraction.pgn") == 0
+    assert "Beta lost 2 (rules infraction: 1, time forfeit: 1)" in capsys.readouterr().out
+
+
+def test_a_missing_rating_is_explained_and_a_wrong_name_gets_the_right_ones(tmp_path, capsys):
+    games = [game("A", "B", "1-0"), game("A", "C", "1-0"), game("B", "C", "1/2-1/2")]
+    (tmp_path / "games.pgn").write_text("".join(games))
+    assert taipan("stats", tmp_path / "games.pgn") == 0
+    assert "n/a for A: no finite rating" in capsys.readouterr().out
+    assert "'A', 'B', 'C'" in refusal(capsys, "stats", tmp_path / "games.pgn", "--first", "D")
+
+
+def test_an_archive_of_openbench_is_one_match(tmp_path, capsys):
+    """Each member is a worker's games in bzip2, with rounds of its own and no move numbers."""
+    with tarfile.open(tmp_path / "7.pgn.tar", "w") as archive:
+        for worker, results in enumerate([("1-0", "0-1"), ("1/2-1/2", "1-0")]):
+            moves = "e4 {+0.20/9} e5 {unknown}"
+            pair = game("dev", "base", results[0], 1, moves) + game(
+                "base", "dev", results[1], 1, moves
+            )
+            member = tarfile.TarInfo(f"7.{worker}.1.pgn.bz2")
+            member.size = len(content := bz2.compress(pair.rstrip().encode()))
+            archive.addfile(member, io.BytesIO(content))
+    result = printed_json(capsys, "stats", tmp_path / "7.pgn.tar")
+    assert (result["pairings"][0]["pairs"], result["engines"][0]["depth"]) == ([0, 1, 0, 0, 1], 9)
