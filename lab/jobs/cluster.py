@@ -6,9 +6,10 @@ import pickle
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -59,10 +60,8 @@ class ClusterWorkers(Workers):
         self._client.close()
 
     def _submit(self, job: Job[Item, Result], item: Item) -> Any:
-        # Dask would look for tasks of its own inside the item, and a closure to hide it would
-        # travel as bytecode, which crashes any other version of Python. A pickle holds only names.
-        pickled = pickle.dumps((self._run, job, item))
-        return self._client.submit(_run_pickled, pickled, key=f"{job.__name__}-{uuid.uuid4().hex}")
+        call = pickle.dumps(CallOnLoad(_run_job, (self._run, job, item)))
+        return self._client.submit(pickle.loads, call, key=f"{job.__name__}-{uuid.uuid4().hex}")
 
     def _result(self, future: Any) -> Any:
         try:
@@ -76,6 +75,21 @@ class ClusterWorkers(Workers):
 
     def _lost(self) -> ConnectionError:
         return ConnectionError(f"lost the Dask scheduler at {self._address}")
+
+
+@dataclass
+class CallOnLoad:
+    """Loading the pickle of this calls the function, so a task can be `pickle.loads` of bytes.
+
+    Dask then looks for no tasks of its own inside an item. No bytecode travels, which would crash
+    another version of Python. And a name that a worker lacks fails the task, and not the worker.
+    """
+
+    function: Callable[..., object]
+    arguments: tuple[object, ...]
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return self.function, self.arguments
 
 
 class WorkspacePlugin(distributed.WorkerPlugin):  # type: ignore[misc]
@@ -116,8 +130,7 @@ class EndWithClient(distributed.SchedulerPlugin):  # type: ignore[misc]
         scheduler.remove_plugin(self.run)
 
 
-def _run_pickled(pickled: bytes) -> object:
-    run, job, item = pickle.loads(pickled)
+def _run_job(run: str, job: Job[Item, Result], item: Item) -> Result:
     workspace: Workspace = distributed.get_worker().plugins[run].workspace
     try:
         return job(workspace, item)
