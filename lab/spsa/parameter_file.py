@@ -13,6 +13,7 @@ from lab.spsa.parameters import LINE_FORM, Parameter
 
 KINDS = ("int", "float")
 LARGEST_NUMBER = 1e15
+NUMBERS_IN_A_ROW = re.compile(r"\d\W+\d\S*\W+\d")  # which a title does not have
 # The usual order of the columns, each with its headings, of which the first that is there counts.
 HEADINGS = {
     "name": ("name", "parameter", "param", "option"),
@@ -32,14 +33,14 @@ def read_parameters(path: Path) -> list[Parameter]:
     for number, line in enumerate(map(str.strip, read_lines(path)), 1):
         try:
             fields = _fields(line.lstrip("#/ ").partition(" #")[0])
-            is_comment = line.startswith(("#", "//", '"#'))
-            if _is_header(fields):
+            if line.startswith(("#", "//", '"#')):
+                if len(_named_columns(fields)) >= len(HEADINGS) - 1:  # a header as a comment
+                    columns = _columns(fields)
+            elif {"min", "max"} <= _named_columns(fields).keys():
                 columns = _columns(fields)
-            elif is_comment or not fields:
-                continue
-            elif not parameters and len(fields) == 1 and not re.search(r"\s\d\S*\s+\d", line):
-                warn(f"{path}:{number}: skipped as a title")
-            else:
+            elif len(fields) == 1 and not NUMBERS_IN_A_ROW.search(line):
+                warn(f"{path}:{number}: skipped, as it is no parameter")
+            elif fields:
                 parameter = _parse(_in_order(fields, columns))
                 if parameters.setdefault(parameter.name.lower(), parameter) is not parameter:
                     raise ValueError(f"{parameter.name} is given twice")
@@ -72,10 +73,6 @@ def _named_columns(header: Sequence[str]) -> dict[str, int]:
     }
 
 
-def _is_header(fields: Sequence[str]) -> bool:
-    return len(fields) > 3 and {"min", "max"} <= _named_columns(fields).keys()
-
-
 def _columns(header: Sequence[str]) -> list[int] | None:
     """Return where each column stands, or None if that is the usual order."""
     named = _named_columns(header)
@@ -97,6 +94,8 @@ def _parse(fields: Sequence[str]) -> Parameter:
     """Read a line's fields, or raise ValueError. fishtest leaves out the type, and means int."""
     name, *rest = fields
     kind = rest.pop(0).lower() if rest and rest[0].lower() in KINDS else None
+    if not kind and len(rest) == 6 and rest[0][:1].isalpha():
+        raise ValueError(f"the type of {name} must be int or float, not {rest[0][:20]!r}")
     if not name or len(rest) != 5:
         raise ValueError(f"expected {LINE_FORM}")
     if {".", ","} <= set("".join(rest)):
