@@ -22,7 +22,7 @@ from engine.search.scores import (
     is_decisive,
 )
 from engine.search.worker import Worker
-from eval.network.inference import refresh_accumulator
+from eval.network.accumulator import refresh_accumulator
 from eval.pst import pst_sum
 
 FIRST_ASPIRATION_DEPTH = 4
@@ -54,7 +54,7 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
     copy_position(root.pos, pos)
     root.pst = pst_sum(worker.evaluator, pos)
     if worker.has_network:
-        refresh_accumulator(worker.network[0], pos, worker.accumulators[0])
+        refresh_accumulator(worker.network[0], worker.refresh_cache, pos, worker.accumulators[0])
     worker.accumulated_plies = 1
     root.reversible_plies = worker.game_plies = len(earlier_keys)
     root.killer, worker.stack[1].cutoff_count = NO_MOVE, 0

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from core.errors import InputError
 from eval import CLASSICAL, NETWORK_NAME
 from eval.network.file import Network, encode_network, is_network_file, read_network
 from eval.parameter_file import Parameters, format_parameters, load_parameters
@@ -20,6 +21,16 @@ def load_model(name_or_file: str | Path) -> Model:
     if is_network_file(Path(name_or_file)):
         return read_network(Path(name_or_file))
     return load_parameters(name_or_file)
+
+
+def load_network(name_or_file: str) -> Network:
+    if not isinstance(model := load_model(name_or_file), Network):
+        raise InputError(f"{name_or_file} is no network; `taipan tune` fits classical parameters")
+    return model
+
+
+def network_path(name_or_file: str) -> Path:
+    return SHIPPED_NETWORK if name_or_file.lower() == NETWORK_NAME else Path(name_or_file)
 
 
 def parameters_beside(model: Model) -> Parameters:

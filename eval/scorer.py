@@ -9,8 +9,9 @@ from eval.choice import Model, parameters_beside
 from eval.endings import is_textbook_ending
 from eval.evaluate import evaluate_and_record
 from eval.evaluator import Evaluator, pack_score
+from eval.network.accumulator import Accumulator, RefreshCache, refresh_accumulator
 from eval.network.file import Network
-from eval.network.inference import Accumulator, network_score, refresh_accumulator
+from eval.network.inference import network_score
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
 from eval.pst import prepare_piece_values
@@ -34,13 +35,13 @@ class Scorer:
         self.evaluator = Evaluator()
         set_weights(self.evaluator, self.parameters)
         self.network = weights_of(model) if isinstance(model, Network) else None
-        self._accumulator = Accumulator()
+        self._accumulator, self._refresh_cache = Accumulator(), RefreshCache()
 
     def score(self, board: chess.Board) -> int:
         """Return the static evaluation in centipawns, from White's side."""
         pos = position_of(board)
         if self.network is None or is_textbook_ending(pos):
             return evaluate_and_record(self.evaluator, pos)
-        refresh_accumulator(self.network, pos, self._accumulator)
+        refresh_accumulator(self.network, self._refresh_cache, pos, self._accumulator)
         score = network_score(self.network, pos, self._accumulator)
         return score if pos.side == WHITE else -score

@@ -8,7 +8,8 @@ from engine.search.scores import Score
 from engine.search.worker import Worker
 from eval.endings import is_textbook_ending
 from eval.evaluate import evaluate
-from eval.network.inference import network_score, update_accumulator
+from eval.network.accumulator import update_accumulator
+from eval.network.inference import network_score
 
 
 @inline
@@ -40,6 +41,7 @@ def network_evaluation_at(worker: Worker, ply: int) -> Score:
         before, after = stack[later - 1], stack[later]
         update_accumulator(
             weights,
+            worker.refresh_cache,
             before.pos,
             after.last_move,
             after.pos,

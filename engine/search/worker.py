@@ -13,7 +13,8 @@ from engine.search.scores import MAX_PLY, Score
 from engine.search.transposition import TranspositionTable
 from engine.search.tunables import Tunables
 from eval.evaluator import Evaluator
-from eval.network.inference import Accumulator, Weights
+from eval.network.accumulator import Accumulator, RefreshCache
+from eval.network.weights import Weights
 
 CORRECTION_TABLES, CORRECTION_SLOTS = 4, 1 << 14
 
@@ -41,6 +42,7 @@ class RootState(Record):
 
 class Worker(Record):
     accumulators: Annotated[Array[Accumulator], MAX_PLY + 1]  # by ply; first, to be aligned
+    refresh_cache: RefreshCache
     accumulated_plies: int  # from the root on; the later ones are out of date
     has_network: bool
     network: Pointer[Weights]

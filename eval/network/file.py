@@ -8,11 +8,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from core.errors import InputError
-from eval.network.shape import BUCKETS, INPUTS, MAX_OUTPUT_WEIGHT, MAX_WIDTH, WIDTH_STEP
+from core.errors import InputError, refuse_newer_format
+from eval.network.shape import (
+    INPUTS,
+    KING_SQUARES,
+    MAX_KING_BUCKETS,
+    MAX_OUTPUT_WEIGHT,
+    MAX_WIDTH,
+    ONE_KING_BUCKET,
+    OUTPUT_BUCKETS,
+    WIDTH_STEP,
+    KingLayout,
+)
 from eval.wdl import WdlModel
 
-FORMAT = 1
+FORMAT = 2
 MAGIC = b"Taipan network"
 LONGEST_HEADER = 10_000
 
@@ -23,25 +33,30 @@ class Network:
     body: bytes = field(repr=False)  # the parts in their order, little-endian
     description: str = ""
     wdl: WdlModel | None = None
+    king_layout: KingLayout = ONE_KING_BUCKET
+
+    @property
+    def king_buckets(self) -> int:
+        return max(self.king_layout) + 1
 
     def parts(self) -> "dict[str, array[int]]":
-        parts, start = {}, 0
-        for name, (code, length) in layout(self.width).items():
+        parts, start, body = {}, 0, memoryview(self.body)
+        for name, (code, length) in part_sizes(self.width, self.king_layout).items():
             numbers: array[int] = array(code)
-            numbers.frombytes(self.body[start : (start := start + length * numbers.itemsize)])
+            numbers.frombytes(body[start : (start := start + length * numbers.itemsize)])
             if sys.byteorder == "big":
                 numbers.byteswap()
             parts[name] = numbers
         return parts
 
 
-def layout(width: int) -> dict[str, tuple[str, int]]:
-    """The type and the length of each part."""
+def part_sizes(width: int, king_layout: KingLayout) -> dict[str, tuple[str, int]]:
+    """Return the type code and the length of each part."""
     return {
-        "hidden": ("h", INPUTS * width),
+        "hidden": ("h", (max(king_layout) + 1) * INPUTS * width),
         "hidden_bias": ("h", width),
-        "output": ("h", BUCKETS * 2 * width),
-        "output_bias": ("i", BUCKETS),
+        "output": ("h", OUTPUT_BUCKETS * 2 * width),
+        "output_bias": ("i", OUTPUT_BUCKETS),
     }
 
 
@@ -64,9 +79,10 @@ def read_network(path: Path) -> Network:
             header = _header(file.readline(LONGEST_HEADER))
             network = Network(
                 header["width"],
-                file.read(_size(header["width"]) + 1),
+                file.read(_size(header["width"], header["king_layout"]) + 1),
                 str(header.get("description", "")),
                 header["wdl"],
+                header["king_layout"],
             )
         _check_body(network, header.get("crc32"))
     except OSError as error:
@@ -77,9 +93,12 @@ def read_network(path: Path) -> Network:
 
 
 def encode_network(network: Network) -> bytes:
+    """A network with one king bucket is written in format 1, which every release reads."""
+    has_buckets = network.king_buckets > 1
     header = {
-        "format": FORMAT,
+        "format": FORMAT if has_buckets else 1,
         "width": network.width,
+        **({"king_layout": network.king_layout} if has_buckets else {}),
         "crc32": zlib.crc32(network.body),
         "wdl": network.wdl and [*network.wdl.midpoint, *network.wdl.spread],
         "description": network.description[: LONGEST_HEADER // 16],
@@ -95,12 +114,21 @@ def _header(line: bytes) -> dict[str, Any]:
         raise ValueError("the network's header is cut short or damaged") from None
     if type(version) is not int or version < 1:
         raise ValueError("the network's format must be a whole number from 1 on")
-    if version > FORMAT:
-        raise ValueError(f"format {version} is newer than this Taipan, which reads up to {FORMAT}")
+    refuse_newer_format(version, FORMAT)
     width = header.get("width")
     if type(width) is not int or width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
         raise ValueError(f"the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}")
-    return header | {"wdl": _wdl_model(header.get("wdl"))}
+    king_layout = _king_layout(header.get("king_layout")) if version > 1 else ONE_KING_BUCKET
+    return header | {"wdl": _wdl_model(header.get("wdl")), "king_layout": king_layout}
+
+
+def _king_layout(values: Any) -> KingLayout:
+    is_whole = isinstance(values, list) and len(values) == KING_SQUARES
+    if not is_whole or not all(type(it) is int and 0 <= it < MAX_KING_BUCKETS for it in values):
+        raise ValueError(
+            f"king_layout must be {KING_SQUARES} whole numbers from 0 to {MAX_KING_BUCKETS - 1}"
+        )
+    return tuple(values)
 
 
 def _wdl_model(values: Any) -> WdlModel | None:
@@ -112,12 +140,13 @@ def _wdl_model(values: Any) -> WdlModel | None:
     raise ValueError("wdl must be four numbers above 0")
 
 
-def _size(width: int) -> int:
-    return sum(array(code).itemsize * length for code, length in layout(width).values())
+def _size(width: int, king_layout: KingLayout) -> int:
+    sizes = part_sizes(width, king_layout).values()
+    return sum(array(code).itemsize * length for code, length in sizes)
 
 
 def _check_body(network: Network, checksum: Any) -> None:
-    size, expected = len(network.body), _size(network.width)
+    size, expected = len(network.body), _size(network.width, network.king_layout)
     if size < expected:
         raise ValueError(f"the network is cut short: {size:,} of {expected:,} bytes of weights")
     if size > expected or zlib.crc32(network.body) != checksum:

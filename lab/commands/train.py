@@ -5,17 +5,22 @@ from typing import Annotated
 import typer
 
 from core.errors import InputError
-from eval.choice import load_model
+from eval import NETWORK_NAME
+from eval.choice import load_network
 from eval.network.file import Network, encode_network
-from eval.network.shape import MAX_WIDTH, WIDTH_STEP
+from eval.network.shape import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, KingLayout
+from lab.compiling import load_kernel
 from lab.data.sources import DataArgument, ViewpointOption, read_sources
 from lab.files import replace_file
 from lab.jobs.start import physical_cores
 from lab.locks import sole_writer
 from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.report.training import training_report
-from lab.training.descent import RateSchedule
-from lab.training.session import Recipe, TrainingSession
+from lab.training.descent import Hyperparameters
+from lab.training.kernel import TRAINING_KERNEL
+from lab.training.king_buckets import layout_of, parent_buckets
+from lab.training.session import Baseline, Recipe, TrainingSession
+from lab.training.weights import Shape
 
 DEFAULT_WIDTH = 256
 
@@ -29,21 +34,36 @@ def run(
         int | None,
         typer.Option(metavar="N", help="Hidden neurons. By default 256, or as in --start."),
     ] = None,
+    king_buckets: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MAX_KING_BUCKETS,
+            metavar="N",
+            help="Sets of hidden weights, by the king's square. By default 1, or as in --start.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME_OR_FILE", help="A network to compare with. By default --start, or nnue."
+        ),
+    ] = None,
     start: Annotated[
         str | None, typer.Option(metavar="NAME_OR_FILE", help="A network to go on from.")
     ] = None,
     epochs: Annotated[
         int, typer.Option(min=1, max=10**6, metavar="N", help="Passes through the data.")
-    ] = RateSchedule.epochs,
+    ] = Hyperparameters.epochs,
     batch: Annotated[
         int, typer.Option(min=1, max=10**7, metavar="N", help="Positions for each step.")
-    ] = RateSchedule.batch,
+    ] = Hyperparameters.batch,
     rate: Annotated[
         float, typer.Option(metavar="X", help="The highest learning rate.")
-    ] = RateSchedule.rate,
+    ] = Hyperparameters.rate,
     weight_decay: Annotated[
         float, typer.Option(metavar="X", help="Pulls weights toward 0.")
-    ] = RateSchedule.weight_decay,
+    ] = Hyperparameters.weight_decay,
     result_weight: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the game's result, against the score.")
     ] = 0.1,
@@ -56,7 +76,7 @@ def run(
     ] = 0.02,
     seed: Annotated[
         int, typer.Option(min=0, help="Fixes the start and the order.")
-    ] = RateSchedule.seed,
+    ] = Hyperparameters.seed,
     concurrency: Annotated[
         int | None,
         typer.Option(min=1, max=256, metavar="N", help="Threads. By default every core."),
@@ -76,33 +96,35 @@ def run(
     require_within("--validation", validation, 0.0001, 0.5)
     if scale is not None:
         require_within("--scale", scale, 10, 10_000)
-    first = _network_named(start) if start else None
-    schedule = RateSchedule(epochs, batch, rate, weight_decay, seed)
-    recipe = Recipe(_checked_width(width, first), first, result_weight, scale, validation, schedule)
+    first = load_network(start) if start else None
+    if first and not baseline:
+        rival = Baseline("--start", first)
+    else:
+        rival = Baseline(baseline or NETWORK_NAME, load_network(baseline or NETWORK_NAME))
+    shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first))
+    settings = Hyperparameters(epochs, batch, rate, weight_decay, seed)
+    recipe = Recipe(shape, first, result_weight, scale, validation, settings)
     require_writable(out, force, inputs=data)
     checkpoint, report = out.with_name(f"{out.name}.checkpoint"), report_beside(out, ".nnue")
     require_writable(report, force or checkpoint.exists())
 
     with sole_writer(out, "train"):
-        session = TrainingSession(read_sources(data, viewpoint), recipe, checkpoint)
+        sources = read_sources(data, viewpoint)
+        load_kernel(TRAINING_KERNEL)
+        session = TrainingSession(sources, recipe, rival, checkpoint)
         try:
             speed = session.learn(concurrency or physical_cores())
         except KeyboardInterrupt:
             print("Stopped. The same command goes on from here.", file=sys.stderr)
             raise
-        facts = session.figures() | {"Positions a second": f"{speed:,.0f}"}
+        network = session.network()
+        facts = session.figures(network) | {"Positions a second": f"{speed:,.0f}"}
         course, summaries = session.state.course, [it.summary() for it in session.sources]
         replace_file(report, training_report(out.name, course, facts | session.settings, summaries))
-        replace_file(out, encode_network(session.network()))  # last: it marks the run as finished
+        replace_file(out, encode_network(network))  # last: it marks the run as finished
         checkpoint.unlink()
     for name, value in (facts | {"Network": str(out), "Report": str(report)}).items():
         print(f"{name}: {value}")
-
-
-def _network_named(name_or_file: str) -> Network:
-    if not isinstance(model := load_model(name_or_file), Network):
-        raise InputError(f"{name_or_file} is no network; `taipan tune` fits classical parameters")
-    return model
 
 
 def _checked_width(width: int | None, first: Network | None) -> int:
@@ -112,3 +134,14 @@ def _checked_width(width: int | None, first: Network | None) -> int:
     if width % WIDTH_STEP or not least <= width <= MAX_WIDTH:
         raise InputError(f"--width must be a multiple of {WIDTH_STEP} from {least} to {MAX_WIDTH}")
     return width
+
+
+def _checked_layout(king_buckets: int | None, first: Network | None) -> KingLayout:
+    if first and king_buckets in (None, first.king_buckets):
+        return first.king_layout
+    layout = layout_of(king_buckets or 1)
+    if first and parent_buckets(layout, first.king_layout) is None:
+        raise InputError(
+            f"the {first.king_buckets} king buckets of --start cannot be split into {king_buckets}"
+        )
+    return layout

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError, refuse_newer_format
 from core.position import Position
+from lab.arrays import drop_pages
 from lab.data.compiled.packing import GAME_MARKS, Packed, first_damaged
 from lab.progress import warn
 
@@ -87,7 +88,10 @@ def game_mark(number: int) -> int:
 
 
 def in_batches(positions: Positions, size: int = BATCH) -> Iterator[Positions]:
-    return (positions[start : start + size] for start in range(0, len(positions), size))
+    """Go through a file that may be larger than the memory, holding one batch at a time."""
+    for start in range(0, len(positions), size):
+        yield (batch := positions[start : start + size])
+        drop_pages(batch)
 
 
 def pointer_to(positions: Positions) -> Any:

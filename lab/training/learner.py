@@ -1,69 +1,132 @@
-"""One thread's share of the work: losses and gradients for part of a batch."""
+"""Runs the compiled passes over a batch, with the tiles shared among threads."""
 
 import ctypes
-from typing import Any
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit
 
-from eval.network.inputs import bucket_of
-from eval.network.shape import BUCKETS
-from lab.data.position_file import Positions, pointer_to
-from lab.training.compiled.passes import CHUNK, Chunk, backward, forward, read_inputs
-from lab.training.compiled.tiles import TILE, Tile
-from lab.training.examples import Batch
-from lab.training.weights import Floats, aligned_zeros, blank_weights, parts_of, width_of
+from core.jit.records import memory_of, new_aligned
+from eval.network.inputs import output_bucket_of
+from eval.network.shape import INPUTS, QA
+from lab.arrays import aligned_zeros, pointer_into
+from lab.data.compiled.packing import Packed
+from lab.data.position_file import Positions, in_batches
+from lab.training.compiled.adam import AdamSettings, adam_step
+from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
+from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
+from lab.training.compiled.passes import RUN, Flow, TileGradient, forward, learn_tiles
+from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile, WholeTile
+from lab.training.state import State
+from lab.training.weights import Floats, Shape
+
+POSITIONS_SCORED_AT_ONCE = 8192
+HEADROOM = 3  # standard deviations of a run's summed slopes that fit in 16 bits
+
+
+class SortedBatch:
+    """Positions as the passes read them. The kernel must be loaded."""
+
+    def __init__(self, shape: Shape, positions: Positions) -> None:
+        count, self.inputs = 2 * len(positions), BatchInputs()
+        self.places = np.empty(count, np.int32)
+        piece_counts: Any = np.bitwise_count(positions["occupied"])
+        self.output_buckets = output_bucket_of(piece_counts)
+        memory_of(self.inputs.king_layout)[:] = bytes(shape.king_layout)
+        self.inputs.places = pointer_into(self.places, ctypes.c_int32)
+        self.inputs.perspectives = pointer_into(np.empty(count, Perspective), Perspective)
+        self.inputs.inputs = pointer_into(np.empty(count * MOST_PIECES, np.uint16), ctypes.c_uint16)
+        read_inputs(self.inputs, pointer_into(positions, Packed), len(positions))
 
 
 class Learner:
-    """The loss is the squared error of the expected points. The kernel must be loaded."""
+    """The loss is the squared error of the expected points. Use it in a `with` statement."""
 
-    def __init__(self, weights: Floats) -> None:
-        width = width_of(weights)
-        self.gradient = blank_weights(width)
-        self._output_bias = parts_of(weights).output_bias
-        self._logits, self._slopes = aligned_zeros(CHUNK), aligned_zeros(CHUNK)
-        self._chunk = chunk = Chunk()
-        chunk.tiles = width // TILE
-        chunk.weights, chunk.gradient = tiles_in(weights), tiles_in(self.gradient)
-        chunk.active = tiles_in(aligned_zeros(2 * CHUNK * width))
-        chunk.logits, chunk.slopes = floats_in(self._logits), floats_in(self._slopes)
+    def __init__(self, state: State, threads: int = 1) -> None:
+        self._shape = shape = state.shape
+        self._output_bias = shape.parts_of(state.weights).output_bias
+        self.model, self.flow = TiledModel(), Flow()
+        self.model.king_buckets = shape.king_buckets
+        for name in ("weights", "means", "squares"):
+            setattr(self.model, name, pointer_into(getattr(state, name), Tile))
+        quantised = aligned_zeros(shape.king_buckets * INPUTS * shape.width, np.int16)
+        self.model.quantised = pointer_into(quantised, WholeTile)
+        for tile in range(shape.tiles):
+            quantise_tile(self.model, tile)
+        self._shares = np.empty(0, np.float32)
+
+        cuts = np.linspace(0, shape.tiles, min(threads, shape.tiles) + 1, dtype=int).tolist()
+        self._parts = [(new_gradient(shape), start, end) for start, end in pairwise(cuts)]
+        self._pool = ThreadPoolExecutor(len(self._parts))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._pool.shutdown()
 
     def logits(self, positions: Positions) -> Floats:
-        """For the side to move."""
-        chunks = (positions[start : start + CHUNK] for start in range(0, len(positions), CHUNK))
-        return np.concatenate([self._forward(chunk).copy() for chunk in chunks])
+        """Return the log-odds of scoring, for the side to move."""
+        parts = in_batches(positions, POSITIONS_SCORED_AT_ONCE)
+        return np.concatenate([self._forward(SortedBatch(self._shape, it)) for it in parts])
 
-    def learn(self, batch: Batch) -> float:
-        """Adds the gradient of the summed loss to `gradient`, and returns that sum."""
-        loss, bias_gradient = 0.0, parts_of(self.gradient).output_bias
-        for start in range(0, len(batch.positions), CHUNK):
-            positions = batch.positions[start : start + CHUNK]
-            points = expit(self._forward(positions))
-            errors = points - batch.targets[start : start + CHUNK]
-            slopes = self._slopes[: len(positions)] = 2 * errors * points * (1 - points)
-            backward(self._chunk)
-            bias_gradient += np.bincount(buckets_of(positions), slopes, BUCKETS)
-            loss += float(np.square(errors).sum())
+    def learn(
+        self, batch: SortedBatch, targets: Floats, shared: AdamSettings, own: AdamSettings
+    ) -> float:
+        """Take one step, and return the summed loss before it."""
+        loss, output_bias_gradient = self.find_slopes(batch, targets)
+        settings = [pointer_into(np.array(it, np.float32), ctypes.c_float) for it in (shared, own)]
+        self._share(
+            lambda gradient, *tiles: learn_tiles(
+                self.model, batch.inputs, self.flow, gradient, *settings, *tiles
+            )
+        )
+        last_row = self._shape.tiles * rows_in_tile(self._shape.king_buckets)
+        adam_step(self.model, last_row, pointer_into(output_bias_gradient, Tile), settings[0], 0, 1)
         return loss
 
-    def _forward(self, positions: Positions) -> Floats:
-        logits = self._logits[: len(positions)]
-        logits[:] = self._output_bias[buckets_of(positions)]
-        read_inputs(self._chunk, pointer_to(positions), len(positions))
-        forward(self._chunk)
-        return logits
+    def find_slopes(self, batch: SortedBatch, targets: Floats) -> tuple[float, Floats]:
+        """Get ready for the backward pass. Return the loss, and its gradient by output bias."""
+        points = expit(self._forward(batch))
+        errors = points - targets
+        slopes = 2 * errors * points * (1 - points)
+
+        # The unit is as fine as it can be without a run's sum overflowing. If one does after all,
+        # as may happen in the first steps, it saturates, which only clips the gradient.
+        usual_sum = math.sqrt(np.square(slopes).mean() * min(RUN, len(batch.places)))
+        unit = max(HEADROOM * usual_sum / MOST_WHOLE, 1e-20)
+        by_place = np.empty(len(batch.places), np.float32)
+        by_place[batch.places] = np.repeat(slopes / unit, 2)
+        self.flow.slopes = pointer_into(by_place, ctypes.c_float)
+        self.flow.slope_unit = pointer_into(np.array([unit], np.float32), ctypes.c_float)
+        gradient = np.bincount(batch.output_buckets, slopes, TILE).astype(np.float32)
+        return float(np.square(errors).sum()), gradient
+
+    def _forward(self, batch: SortedBatch) -> Floats:
+        size = self._shape.tiles * len(batch.places)
+        if len(self._shares) < size:
+            self._shares = aligned_zeros(size, np.float32)
+            self.flow.shares = pointer_into(self._shares, ctypes.c_float)
+            self.flow.sums = pointer_into(aligned_zeros(size * TILE, np.int16), WholeTile)
+        self._share(lambda _, *tiles: forward(self.model, batch.inputs, self.flow, *tiles))
+        shares = self._shares[:size].reshape(self._shape.tiles, -1).sum(axis=0).take(batch.places)
+        logits: Floats = (shares[0::2] + shares[1::2]) / QA**2
+        return logits + self._output_bias.take(batch.output_buckets)
+
+    def _share(self, work: Callable[..., None]) -> None:
+        """Call `work(gradient, first_tile, end_tile)` on every thread, this one included."""
+        others = [self._pool.submit(work, *part) for part in self._parts[1:]]
+        work(*self._parts[0])
+        for other in others:
+            other.result()
 
 
-def buckets_of(positions: Positions) -> Any:
-    piece_counts: Any = np.bitwise_count(positions["occupied"])
-    return bucket_of(piece_counts)
-
-
-def tiles_in(array: Floats) -> Any:
-    """The pointer keeps the array alive."""
-    return ctypes.cast((ctypes.c_char * array.nbytes).from_buffer(array.data), ctypes.POINTER(Tile))
-
-
-def floats_in(array: Floats) -> Any:
-    return array.ctypes.data_as(ctypes.POINTER(ctypes.c_float))
+def new_gradient(shape: Shape) -> TileGradient:
+    gradient = new_aligned(TileGradient)
+    rows = aligned_zeros(rows_in_tile(shape.king_buckets) * TILE, np.float32)
+    gradient.rows = pointer_into(rows, Tile)
+    return gradient

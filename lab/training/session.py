@@ -5,9 +5,9 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from lab.data.compiled.packing import NO_SCORE
 from lab.data.sources import Source, labels_of
 from lab.progress import Progress, warn
 from lab.resuming import checksum, weights_checksum
-from lab.training.descent import AdamDescent, RateSchedule, mean_loss
-from lab.training.examples import label_scale, scale_sample, split
+from lab.training.descent import AdamDescent, Hyperparameters, mean_loss
+from lab.training.examples import SCALE_SAMPLE, even_sample, label_scale, split
 from lab.training.learner import Learner
 from lab.training.state import State, saved_counts
-from lab.training.weights import dequantised, first_weights, quantised
+from lab.training.weights import Floats, Shape, first_weights, quantised, shape_of
 
 FINGERPRINT_POSITIONS = 1000
 OVERFITTING = 1.1  # the last validation loss over the lowest
@@ -29,39 +29,50 @@ OVERFITTING = 1.1  # the last validation loss over the lowest
 
 @dataclass(frozen=True)
 class Recipe:
-    width: int
+    shape: Shape
     start: Network | None
     result_weight: float
     scale: float | None  # None to fit one for each file
     validation: float
-    schedule: RateSchedule
+    hyperparameters: Hyperparameters
+
+
+class Baseline(NamedTuple):
+    """A network that the new one is compared with."""
+
+    name: str
+    network: Network
 
 
 class TrainingSession:
-    """Goes on from the checkpoint, if there is one."""
+    """A run that goes on from the checkpoint, if there is one. The kernel must be loaded."""
 
-    def __init__(self, sources: Sequence[Source], recipe: Recipe, checkpoint: Path) -> None:
+    def __init__(
+        self, sources: Sequence[Source], recipe: Recipe, baseline: Baseline, checkpoint: Path
+    ) -> None:
         if checkpoint.exists():
             sources = _as_they_were(sources, saved_counts(checkpoint))
         self.sources, self._recipe, self._checkpoint = sources, recipe, checkpoint
         scales = [recipe.scale or label_scale(source.positions) for source in sources]
         _warn_of_unlike_scales(sources, scales)
         files = [source.positions for source in sources]
-        self._training, self._held_out = split(
-            files, recipe.validation, scales, recipe.result_weight
-        )
+        self._training, held_out = split(files, recipe.validation, scales, recipe.result_weight)
+        self._held_out = held_out.in_order()
         self.settings = _settings(recipe, scales)
         self._identity = self.settings | {"the data": _fingerprint(sources)}
-        self.state = State(first_weights(recipe.width, recipe.schedule.seed, recipe.start))
+        weights = first_weights(recipe.shape, recipe.hyperparameters.seed, recipe.start)
+        self.state = State(recipe.shape, weights)
         if checkpoint.exists():
             self.state.restore(checkpoint, self._identity)
+        self._baseline_name = baseline.name
+        self._baseline_loss = mean_loss(self._logits_by(baseline.network), self._held_out.targets)
 
     def learn(self, threads: int) -> float:
-        """Gives the positions a second. On Ctrl-C it ends its step and saves."""
-        schedule, began = self._recipe.schedule, time.perf_counter()
-        with ThreadPoolExecutor(threads) as pool, _ctrl_c_put_off() as interrupted:
-            descent = AdamDescent(self.state, self._training, schedule, pool, threads)
-            total, resumed_at = schedule.epochs * len(self._training), descent.positions_learnt
+        """Return the positions a second. On Ctrl-C it ends its step and saves."""
+        settings, began = self._recipe.hyperparameters, time.perf_counter()
+        with Learner(self.state, threads) as learner, _ctrl_c_put_off() as interrupted:
+            descent = AdamDescent(self.state, self._training, settings, learner)
+            total, resumed_at = settings.epochs * len(self._training), descent.positions_learnt
             with Progress("Positions", total, resumed_at) as progress:
                 for measured in descent.run(self._held_out):
                     if interrupted.is_set():
@@ -69,7 +80,10 @@ class TrainingSession:
                         raise KeyboardInterrupt
                     if measured:
                         self._save()
-                        progress.note = f"validation loss {measured.validation_loss:.6f}"
+                        loss = measured.validation_loss
+                        progress.note = (
+                            f"validation loss {loss:.6f}, {self._against_baseline(loss)}"
+                        )
                     progress.advance(descent.positions_learnt - progress.done)
         return (descent.positions_learnt - resumed_at) / (time.perf_counter() - began)
 
@@ -79,28 +93,36 @@ class TrainingSession:
         )
         if start := self._recipe.start:
             text += f" It started from a network described as: {start.description}"
-        return replace(quantised(self.state.weights), description=text)
+        return replace(quantised(self.state.shape, self.state.weights), description=text)
 
-    def figures(self) -> dict[str, str]:
-        """Warns if they show that the run has gone wrong."""
-        positions, targets = self._held_out.fetch(self._held_out.in_order())
-        exact = Learner(self.state.weights).logits(positions)
-        rounded = Learner(dequantised(self.network())).logits(positions)
+    def figures(self, network: Network) -> dict[str, str]:
+        """`network` is the finished one. This warns if the run has gone wrong."""
+        positions, targets = self._held_out
+        with Learner(self.state) as learner:
+            exact, rounded = learner.logits(positions), self._logits_by(network)
         loss, errors = mean_loss(exact, targets), CENTIPAWNS_PER_LOGIT * np.abs(rounded - exact)
-        figures = {
+        if loss > OVERFITTING * min(it.validation_loss for it in self.state.course):
+            warn("the validation loss rose again; give more data or fewer --epochs")
+        if loss > self._baseline_loss:
+            cure = "a lower --rate" if self._recipe.start else "--start from it"
+            warn(f"the network is worse than {self._baseline_name}; give more data or {cure}")
+        return {
             "Training loss": f"{self.state.course[-1].training_loss:.6f}",
             "Validation loss": f"{loss:.6f}",
             "Validation loss, quantised": f"{mean_loss(rounded, targets):.6f}",
             "Error of quantising": f"{errors.mean():.1f} centipawns, at most {errors.max():.0f}",
+            f"Validation loss of {self._baseline_name}": f"{self._baseline_loss:.6f}",
+            "Against the baseline": self._against_baseline(loss),
         }
-        if loss > OVERFITTING * min(it.validation_loss for it in self.state.course):
-            warn("the validation loss rose again; give more data or fewer --epochs")
-        if start := self._recipe.start:
-            before = mean_loss(Learner(dequantised(start)).logits(positions), targets)
-            figures["Validation loss of --start"] = f"{before:.6f}"
-            if loss > before:
-                warn("the network is worse than --start; give more data or a lower --rate")
-        return figures
+
+    def _against_baseline(self, loss: float) -> str:
+        change = loss / max(self._baseline_loss, 1e-12) - 1
+        return f"{abs(change):.1%} {'above' if change > 0 else 'below'} {self._baseline_name}"
+
+    def _logits_by(self, network: Network) -> Floats:
+        shape = shape_of(network)
+        with Learner(State(shape, first_weights(shape, 0, network))) as learner:
+            return learner.logits(self._held_out.positions)
 
     def _save(self) -> None:
         counts = [len(source.positions) for source in self.sources]
@@ -119,10 +141,12 @@ def _as_they_were(sources: Sequence[Source], counts: Sequence[int]) -> Sequence[
 
 
 def _warn_of_unlike_scales(sources: Sequence[Source], scales: Sequence[float]) -> None:
+    if len(set(scales)) == 1:
+        return
     scored = {
         source.path: round(scale)
         for source, scale in zip(sources, scales, strict=True)
-        if np.any(scale_sample(source.positions)["score"] != NO_SCORE)
+        if np.any(even_sample(source.positions, SCALE_SAMPLE)["score"] != NO_SCORE)
     }
     if len(set(scored.values())) > 1:
         listed = ", ".join(f"{scale} for {path}" for path, scale in scored.items())
@@ -130,8 +154,9 @@ def _warn_of_unlike_scales(sources: Sequence[Source], scales: Sequence[float]) -
 
 
 def _settings(recipe: Recipe, scales: Sequence[float]) -> dict[str, str]:
-    options = asdict(recipe.schedule) | {
-        "width": recipe.width,
+    options = asdict(recipe.hyperparameters) | {
+        "width": recipe.shape.width,
+        "king_buckets": recipe.shape.king_buckets if recipe.shape.king_buckets > 1 else None,
         "start": recipe.start and weights_checksum(recipe.start),
         "result_weight": recipe.result_weight,
         "scale": ", ".join(f"{it:.0f}" for it in scales),
@@ -144,7 +169,7 @@ def _settings(recipe: Recipe, scales: Sequence[float]) -> dict[str, str]:
 
 def _fingerprint(sources: Sequence[Source]) -> str:
     files = [source.positions for source in sources]
-    sample = b"".join(it[:: len(it) // FINGERPRINT_POSITIONS + 1].tobytes() for it in files)
+    sample = b"".join(even_sample(it, FINGERPRINT_POSITIONS).tobytes() for it in files)
     return f"{sum(map(len, files)):,} positions with {checksum(sample)}"
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.errors import InputError
+from core.errors import InputError, refuse_newer_format
 from lab.files import replacing
 from lab.resuming import refuse_changes
-from lab.training.weights import Floats, blank_weights, width_of
+from lab.training.weights import Floats, Shape
 
-FORMAT = 1
+FORMAT = 2  # 1 is the same, but never has king buckets
 ARRAYS = ("weights", "means", "squares")
 
 
@@ -27,6 +26,7 @@ class Measurement(NamedTuple):
 
 @dataclass
 class State:
+    shape: Shape
     weights: Floats
     means: Floats = field(init=False)  # of recent gradients
     squares: Floats = field(init=False)  # the mean of their squares
@@ -34,7 +34,7 @@ class State:
     course: list[Measurement] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.means, self.squares = (blank_weights(width_of(self.weights)) for _ in range(2))
+        self.means, self.squares = self.shape.blank(), self.shape.blank()
 
     def save(self, path: Path, settings: dict[str, str], counts: Sequence[int]) -> None:
         """`counts` has the number of positions in each file of data."""
@@ -62,12 +62,11 @@ def saved_counts(path: Path) -> list[int]:
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Floats]]]:
     try:
-        with np.load(path) as saved:
+        with path.open("rb") as file, np.load(file) as saved:
             notes = json.loads(saved["notes"].item())
-            if (version := int(notes["format"])) > FORMAT:
-                raise InputError(f"{path}: format {version} is newer than this Taipan's {FORMAT}")
+            refuse_newer_format(int(notes["format"]), FORMAT, path)
             yield notes, saved
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile) as error:
+    except Exception as error:  # damage comes out of zipfile and numpy as a dozen kinds of error
         raise InputError(f"{path}: not a sound checkpoint; remove it to start again") from error

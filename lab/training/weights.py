@@ -1,80 +1,106 @@
 """A network's weights in floating point, in one array that is laid out for the compiled passes."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.jit.records import fresh_pages
-from eval.network.file import Network, layout
-from eval.network.shape import BUCKETS, INPUTS, MAX_OUTPUT_WEIGHT, QA, QB
-from lab.training.compiled.passes import BIAS_ROW, OUTPUT_ROWS, ROWS
+from eval.network.file import Network, part_sizes
+from eval.network.shape import (
+    INPUTS,
+    MAX_OUTPUT_WEIGHT,
+    ONE_KING_BUCKET,
+    OUTPUT_BUCKETS,
+    QA,
+    QB,
+    KingLayout,
+)
+from lab.arrays import aligned_zeros
+from lab.training.compiled.model import BIAS_ROW, OUTPUT_ROWS, OWN_ROWS, rows_in_tile
 from lab.training.compiled.tiles import TILE
+from lab.training.king_buckets import parent_buckets
 
 Floats = NDArray[np.float32]
 
 WEIGHT_LIMIT = MAX_OUTPUT_WEIGHT / QB
+OWN_WEIGHT_LIMIT = 1.0  # of a bucket's own; with the shared weight, still within the file's limit
 FIRST_HIDDEN_SPREAD, FIRST_HIDDEN_BIAS = 0.05, 0.2  # most neurons start between the two clips
-STORED_ONE = {
-    "hidden": QA,
-    "hidden_bias": QA,
-    "output": QB,
-    "output_bias": QA * QB,
-}
+STORED_ONE = {"hidden": QA, "hidden_bias": QA, "output": QB, "output_bias": QA * QB}
 
 
 class Parts(NamedTuple):
-    """Accumulator of the array. The last two axes of the first three are tile and neuron."""
+    """Windows on the array. The last two axes of all but the last are tile and neuron."""
 
-    hidden: Floats
+    shared: Floats
+    own: Floats  # by bucket and input; empty with one king bucket
     hidden_bias: Floats
     output: Floats
     output_bias: Floats
 
 
-def aligned_zeros(count: int) -> Floats:
-    return np.frombuffer(fresh_pages(4 * count), np.float32)
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    king_layout: KingLayout = ONE_KING_BUCKET
+
+    @property
+    def king_buckets(self) -> int:
+        return max(self.king_layout) + 1
+
+    @property
+    def tiles(self) -> int:
+        return self.width // TILE
+
+    def blank(self) -> Floats:
+        """Return zeros for the tiles, and for one more row that holds the output biases."""
+        return aligned_zeros(self.width * rows_in_tile(self.king_buckets) + TILE, np.float32)
+
+    def parts_of(self, weights: Floats) -> Parts:
+        rows = weights[:-TILE].reshape(self.tiles, -1, TILE).swapaxes(0, 1)
+        own = rows[OWN_ROWS:].reshape(-1, INPUTS, self.tiles, TILE)
+        output, output_bias = rows[OUTPUT_ROWS:OWN_ROWS], weights[-TILE:][:OUTPUT_BUCKETS]
+        return Parts(rows[:INPUTS], own, rows[BIAS_ROW], output, output_bias)
 
 
-def blank_weights(width: int) -> Floats:
-    """The tiles, and one more row for the output biases."""
-    return aligned_zeros(width * ROWS + TILE)
+def shape_of(network: Network) -> Shape:
+    return Shape(network.width, network.king_layout)
 
 
-def width_of(weights: Floats) -> int:
-    return (len(weights) - TILE) // ROWS
-
-
-def parts_of(weights: Floats) -> Parts:
-    rows = weights[:-TILE].reshape(-1, ROWS, TILE).swapaxes(0, 1)
-    return Parts(rows[:INPUTS], rows[BIAS_ROW], rows[OUTPUT_ROWS:], weights[-TILE:][:BUCKETS])
-
-
-def first_weights(width: int, seed: int, start: Network | None = None) -> Floats:
+def first_weights(shape: Shape, seed: int, start: Network | None = None) -> Floats:
     """Neurons that `start` lacks begin with no say in the output, so it scores as it did."""
-    weights, chance = blank_weights(width), np.random.default_rng(seed)
-    parts = parts_of(weights)
-    parts.hidden[:] = chance.normal(0, FIRST_HIDDEN_SPREAD, parts.hidden.shape)
+    weights, chance = shape.blank(), np.random.default_rng(seed)
+    parts = shape.parts_of(weights)
+    parts.shared[:] = chance.normal(0, FIRST_HIDDEN_SPREAD, parts.shared.shape)
     parts.hidden_bias[:] = FIRST_HIDDEN_BIAS
-    if start is None:
-        for_mover = chance.normal(0, width**-0.5, parts.hidden_bias.shape)
+    if start:
+        _copy_in(start, shape, parts)
+    else:
+        for_mover = chance.normal(0, shape.width**-0.5, parts.hidden_bias.shape)
         parts.output[0::2], parts.output[1::2] = for_mover, -for_mover
-        return weights
-    for name, numbers in start.parts().items():
-        part = getattr(parts, name)
-        known = part if part.ndim == 1 else part[..., : start.width // TILE, :]
-        known[:] = np.reshape(numbers, known.shape) / STORED_ONE[name]
     return weights
 
 
-def dequantised(network: Network) -> Floats:
-    return first_weights(network.width, 0, network)
+def _copy_in(start: Network, shape: Shape, parts: Parts) -> None:
+    known = {name: np.divide(it, STORED_ONE[name]) for name, it in start.parts().items()}
+    tiles, parents = start.width // TILE, parent_buckets(shape.king_layout, start.king_layout)
+    hidden = known["hidden"].reshape(-1, INPUTS, tiles, TILE)[parents]
+    shared = hidden[0]
+    if shape.king_buckets > 1:  # the middle of the range leaves every bucket within its limit
+        shared = np.clip((hidden.min(0) + hidden.max(0)) / 2, -WEIGHT_LIMIT, WEIGHT_LIMIT)
+        parts.own[:, :, :tiles] = hidden - shared
+    parts.shared[:, :tiles] = shared
+    parts.hidden_bias[:tiles] = known["hidden_bias"].reshape(tiles, TILE)
+    parts.output[:, :tiles] = known["output"].reshape(-1, tiles, TILE)
+    parts.output_bias[:] = known["output_bias"]
 
 
-def quantised(weights: Floats) -> Network:
-    parts, width = parts_of(weights), width_of(weights)
+def quantised(shape: Shape, weights: Floats) -> Network:
+    parts = shape.parts_of(weights)
+    hidden = parts.shared + parts.own if shape.king_buckets > 1 else parts.shared
+    floats = parts._asdict() | {"hidden": hidden}
     body = b"".join(
-        np.round(getattr(parts, name) * STORED_ONE[name]).astype(f"<{code}").tobytes()
-        for name, (code, _) in layout(width).items()
+        np.round(floats[name] * STORED_ONE[name]).astype(f"<{code}").tobytes()
+        for name, (code, _) in part_sizes(shape.width, shape.king_layout).items()
     )
-    return Network(width, body)
+    return Network(shape.width, body, king_layout=shape.king_layout)

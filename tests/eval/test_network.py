@@ -11,29 +11,39 @@ from core.convert import from_chess_move, position_of
 from core.errors import InputError
 from core.moves import NO_MOVE
 from eval.choice import classical, load_model
-from eval.network.file import encode_network
-from eval.network.inference import (
+from eval.network.accumulator import (
     Accumulator,
-    network_score,
+    RefreshCache,
     refresh_accumulator,
     update_accumulator,
 )
+from eval.network.file import encode_network
+from eval.network.inference import network_score
 from eval.network.shape import MAX_WIDTH
 from eval.network.weights import weights_of
 from eval.scorer import Scorer
 from eval.wdl import WdlModel
 from tests.games import KIWIPETE, random_boards, random_game
-from tests.networks import hidden_sums, network_of, parts_in, random_parts, reference_score
+from tests.networks import (
+    NO_BUCKETS,
+    hidden_sums,
+    network_of,
+    parts_in,
+    random_parts,
+    reference_score,
+)
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
 PARTS = random_parts(64)
+SCATTERED = tuple(7 * place % 16 for place in range(32))  # nearly every king move changes bucket
+BY_RANK = tuple(min(place // 4, 2) for place in range(32))
 FILE = encode_network(network_of(PARTS))
 
 
 def compiled_score(weights, board):
     pos, accumulator = position_of(board), Accumulator()
-    refresh_accumulator(weights, pos, accumulator)
+    refresh_accumulator(weights, RefreshCache(), pos, accumulator)
     return network_score(weights, pos, accumulator)
 
 
@@ -47,41 +57,55 @@ def with_header(**changes):
     return b"\n".join([magic, json.dumps(json.loads(header) | changes).encode(), body])
 
 
-def with_weight(name, value):
-    parts = {key: part.copy() for key, part in PARTS.items()}
+def with_weight(name, value, parts=PARTS):
+    parts = parts | {name: parts[name].copy()}
     parts[name].flat[-1] = value
     return encode_network(network_of(parts))
 
 
-@pytest.mark.parametrize("width", [64, 192, MAX_WIDTH, "nnue"])
-def test_scores_are_those_of_plain_numpy(width):
-    parts = parts_in(load_model(width)) if width == "nnue" else random_parts(width)
+@pytest.mark.parametrize(
+    ("width", "layout"),
+    [
+        (64, NO_BUCKETS),
+        (192, SCATTERED),
+        (MAX_WIDTH, NO_BUCKETS),
+        (MAX_WIDTH, BY_RANK),
+        (0, "nnue"),
+    ],
+)
+def test_scores_are_those_of_plain_numpy(width, layout):
+    parts = random_parts(width, king_layout=layout) if width else parts_in(load_model(layout))
     weights = weights_of(network_of(parts))
     for board in random_boards(6) + random_boards(2, chess960=True):
         assert compiled_score(weights, board) == reference_score(parts, board), board.fen()
 
 
-@pytest.mark.parametrize("chess960", [False, True])
-def test_an_updated_accumulator_equals_a_refreshed_one(chess960):
-    weights, seen = weights_of(network_of(PARTS)), set()
+@pytest.mark.parametrize(
+    ("chess960", "layout"), [(False, NO_BUCKETS), (False, SCATTERED), (True, BY_RANK)]
+)
+def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout):
+    parts = random_parts(64, king_layout=layout)
+    weights, cache, seen = weights_of(network_of(parts)), RefreshCache(), set()
     for seed in range(25):
         accumulator = None
         for board, move in random_game(seed, chess960):
             before, after, updated = position_of(board), board.copy(stack=False), Accumulator()
             if accumulator is None:
-                refresh_accumulator(weights, before, accumulator := Accumulator())
+                refresh_accumulator(weights, cache, before, accumulator := Accumulator())
             seen |= {"castling"} if board.is_castling(move) else set()
             seen |= {"en passant"} if board.is_en_passant(move) else {move.promotion}
             after.push(move)
             update_accumulator(
-                weights, before, NO_MOVE, before, accumulator, passed := Accumulator()
+                weights, cache, before, NO_MOVE, before, accumulator, passed := Accumulator()
             )
             encoded = from_chess_move(before, move)
-            update_accumulator(weights, before, encoded, position_of(after), passed, updated)
-            refresh_accumulator(weights, position_of(after), scratch := Accumulator())
+            update_accumulator(weights, cache, before, encoded, position_of(after), passed, updated)
+            refresh_accumulator(
+                weights, RefreshCache(), position_of(after), scratch := Accumulator()
+            )
             assert bytes(updated) == bytes(scratch), f"{move} in {board.fen()}"
             accumulator = updated
-        expected = [hidden_sums(PARTS, after, color) for color in (chess.WHITE, chess.BLACK)]
+        expected = [hidden_sums(parts, after, color) for color in (chess.WHITE, chess.BLACK)]
         assert np.array_equal(np.frombuffer(accumulator, np.int16, 128), np.ravel(expected))
     assert seen >= {"castling", "en passant", chess.QUEEN, chess.KNIGHT}
 
@@ -108,7 +132,12 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
         (FILE + b"\n", "checksum"),
         (FILE[:5000] + b"xx" + FILE[5002:], "checksum"),
         (FILE.replace(b"\n", b"\r\n"), "checksum"),
-        (with_header(format=2), "format 2 is newer"),
+        (with_header(format=3), "format 3 is newer"),
+        (with_header(format=2), "king_layout must be"),
+        (with_header(format=2, king_layout=[0] * 31), "king_layout must be"),
+        (with_header(format=2, king_layout=[0] * 31 + [16]), "king_layout must be"),
+        (with_header(format=2, king_layout=[0] * 31 + [1]), "cut short"),
+        (with_weight("hidden", 768, random_parts(64, king_layout=BY_RANK)), "overflow"),
         (with_header(width=100), "multiple of 64"),
         (with_header(width=64 * 10**9), "multiple of 64"),
         (with_header(wdl=[1, 2, 3, 0]), "wdl must be"),
@@ -125,8 +154,11 @@ def test_a_bad_file_is_refused_by_name(tmp_path, content, cause):
         loaded(tmp_path, content)
 
 
-def test_a_file_keeps_all_that_it_is_given(tmp_path):
-    network = replace(network_of(PARTS), description='é\n"', wdl=WdlModel((1, 2), (3, 4)))
+@pytest.mark.parametrize(("layout", "version"), [(NO_BUCKETS, 1), (BY_RANK, 2)])
+def test_a_file_keeps_all_that_it_is_given(tmp_path, layout, version):
+    network = network_of(random_parts(64, king_layout=layout))
+    network = replace(network, description='é\n"', wdl=WdlModel((1, 2), (3, 4)))
+    assert json.loads(encode_network(network).split(b"\n")[1])["format"] == version
     assert loaded(tmp_path, encode_network(network)) == network
 
 

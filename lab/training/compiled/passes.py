@@ -1,178 +1,159 @@
-"""The forward and backward passes, and the optimiser's step.
+"""The forward and the backward pass.
 
-The hidden layer is cut into tiles of neurons. A pass takes one tile through a whole chunk of
-positions before it starts on the next, so that the tile's weights stay in the processor's cache.
+A pass takes one tile of neurons through the whole batch before it starts on the next, so that the
+tile's weights stay in the processor's cache. Threads take different tiles, and share nothing.
+
+Nearly all the time goes to adding one row for each piece. Both passes do that in 16-bit whole
+numbers, which have half the size of floats. The forward pass adds the very weights that the engine
+will have, so training makes up for their rounding.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-from core.bitboards import KING, PIECES, opponent, piece_of, without_lowest
-from core.fen import MAX_PIECES_PER_SIDE
 from core.jit.functions import exported, inline
-from core.jit.intrinsics import lowest_bit, popcount
-from core.jit.records import Array, Pointer, Record, UInt8, UInt16
-from eval.network.inputs import bucket_of, input_of, orientation_for
-from eval.network.shape import BUCKETS, INPUTS
-from lab.data.compiled.packing import Packed, code_at, piece_for
+from core.jit.records import Array, Pointer, Record
+from eval.network.shape import INPUTS, OUTPUT_BUCKETS, QA
+from lab.training.compiled.adam import adam_step
+from lab.training.compiled.inputs import BatchInputs
+from lab.training.compiled.model import (
+    BIAS_ROW,
+    OUTPUT_ROWS,
+    OWN_ROWS,
+    TiledModel,
+    first_quantised,
+    quantise_tile,
+    rows_in_tile,
+)
 from lab.training.compiled.tiles import (
     Float32,
     Tile,
-    add_total,
+    WholeTile,
+    as_floats,
+    clipped,
     filled,
     if_less,
+    larger,
+    magnitude,
+    rounded,
+    saturating_sum,
     spread,
-    square_root,
+    store_total,
 )
 
-CHUNK = 2048  # positions
-
-# A tile's rows: one for each input, the bias, then for each bucket the mover's output weights
-# and the other side's.
-BIAS_ROW, OUTPUT_ROWS, ROWS = INPUTS, INPUTS + 1, INPUTS + 1 + 2 * BUCKETS
+RUN = 2048  # perspectives whose gradients are added in whole numbers, before they become floats
 
 
-class AdamSettings(NamedTuple):
-    rate: float
-    decay: float  # what is left of a weight after a step
-    mean_kept: float  # of the running averages, at each step
-    square_kept: float
-    epsilon: float
-    limit: float  # of a weight
+class Flow(Record):
+    """What passes between the layers, by perspective as sorted."""
+
+    sums: Pointer[WholeTile]  # the accumulators, tile after tile
+    shares: Pointer[Float32]  # in the logit, times QA squared, tile after tile
+    slopes: Pointer[Float32]  # of the loss by the logit, in steps of `slope_unit`
+    slope_unit: Pointer[Float32]
 
 
-# Their places in the array that `adam_step` is given.
-RATE, DECAY, MEAN_KEPT, SQUARE_KEPT, EPSILON, LIMIT = range(len(AdamSettings._fields))
+class TileGradient(Record):
+    """What one thread works in."""
 
-
-class Sample(Record):
-    piece_count: UInt16
-    ours: Annotated[
-        Array[UInt16], 2 * MAX_PIECES_PER_SIDE
-    ]  # the inputs that are on, as the mover sees them
-    theirs: Annotated[Array[UInt16], 2 * MAX_PIECES_PER_SIDE]
-
-
-class Chunk(Record):
-    count: int
-    tiles: int
-    samples: Annotated[Array[Sample], CHUNK]
-    pieces: Annotated[Array[UInt8], 2 * MAX_PIECES_PER_SIDE]  # of the position that is being read
-    squares: Annotated[Array[UInt8], 2 * MAX_PIECES_PER_SIDE]
-    square_of: Annotated[Array[UInt8], PIECES]
-    weights: Pointer[Tile]
-    gradient: Pointer[Tile]  # laid out as the weights are
-    active: Pointer[Tile]  # the clipped neurons, by tile, position and view
-    logits: Pointer[Float32]
-    slopes: Pointer[Float32]  # of the loss, by each logit
+    whole: Annotated[Array[WholeTile], INPUTS]  # of the run that is under way
+    output_weights: Annotated[Array[Tile], 2 * OUTPUT_BUCKETS]  # as shares of each neuron's largest
+    rows: Pointer[Tile]  # laid out as a tile's weights are
 
 
 @exported
-def read_inputs(chunk: Chunk, positions: Pointer[Packed], count: int) -> None:
-    """The positions must be sound, and at most CHUNK."""
-    chunk.count = count
-    for number in range(count):
-        packed, sample = positions[number], chunk.samples[number]
-        sample.piece_count, squares = popcount(packed.occupied), packed.occupied
-        for index in range(sample.piece_count):  # noted for the next loop, which needs both kings
-            piece = piece_for(code_at(packed, index))
-            chunk.pieces[index], chunk.squares[index] = piece, lowest_bit(squares)
-            chunk.square_of[piece] = lowest_bit(squares)
-            squares = without_lowest(squares)
-        us, them = packed.ply & 1, opponent(packed.ply & 1)
-        our_orientation = orientation_for(us, chunk.square_of[piece_of(us, KING)])
-        their_orientation = orientation_for(them, chunk.square_of[piece_of(them, KING)])
-        for index in range(sample.piece_count):
-            piece, square = chunk.pieces[index], chunk.squares[index]
-            sample.ours[index] = input_of(us, our_orientation, piece, square)
-            sample.theirs[index] = input_of(them, their_orientation, piece, square)
+def forward(model: TiledModel, batch: BatchInputs, flow: Flow, start: int, end: int) -> None:
+    """Work out the sums and the shares of some tiles."""
+    inputs, hidden, all_sums, shares = batch.inputs, model.quantised, flow.sums, flow.shares
+    for tile in range(start, end):
+        first, at = tile * rows_in_tile(model.king_buckets), 0
+        bias = rounded(model.weights[first + BIAS_ROW] * filled(QA))
+        for bucket in range(model.king_buckets):
+            rows = first_quantised(model, tile, bucket)
+            for place in range(batch.bucket_starts[bucket], batch.bucket_starts[bucket + 1]):
+                perspective, sums = batch.perspectives[place], bias
+                for index in range(at, at + perspective.piece_count):
+                    sums = sums + hidden[rows + inputs[index]]
+                at += perspective.piece_count
+                all_sums[tile * batch.count + place] = sums
+                active = clipped(as_floats(sums), filled(0), filled(QA))
+                output = model.weights[first + OUTPUT_ROWS + perspective.output_row]
+                store_total(shares, tile * batch.count + place, active * active * output)
 
 
 @exported
-def forward(chunk: Chunk) -> None:
-    """Adds to the logits, which start as the output biases."""
-    weights, zero, one = chunk.weights, filled(0), filled(1)
-    for tile in range(chunk.tiles):
-        first = tile * ROWS
-        for number in range(chunk.count):
-            sample = chunk.samples[number]
-            ours = theirs = weights[first + BIAS_ROW]
-            for index in range(sample.piece_count):
-                ours = ours + weights[first + sample.ours[index]]
-                theirs = theirs + weights[first + sample.theirs[index]]
-            ours, theirs = clipped(ours, zero, one), clipped(theirs, zero, one)
-            place, output = 2 * (tile * CHUNK + number), first + output_row(sample)
-            chunk.active[place], chunk.active[place + 1] = ours, theirs
-            shares = ours * ours * weights[output] + theirs * theirs * weights[output + 1]
-            add_total(chunk.logits, number, shares)
+def backward(
+    model: TiledModel, batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient
+) -> None:
+    """Fill a blank gradient for one tile, from the slopes and from what `forward` has left."""
+    slope_unit, at = spread(flow.slope_unit, 0), 0
+    hidden_unit = filled(2) * slope_unit * scale_output_weights(model, tile, gradient)
+    for bucket in range(model.king_buckets):
+        end = batch.bucket_starts[bucket + 1]
+        for start in range(batch.bucket_starts[bucket], end, RUN):
+            at = backward_run(batch, flow, tile, gradient, start, min(start + RUN, end), at)
+            for row in range(INPUTS):
+                change = as_floats(gradient.whole[row]) * hidden_unit
+                gradient.whole[row] = rounded(filled(0))
+                add_to(gradient.rows, row, change)
+                if model.king_buckets > 1:
+                    add_to(gradient.rows, OWN_ROWS + bucket * INPUTS + row, change)
+    gradient.rows[BIAS_ROW] = gradient.rows[BIAS_ROW] * hidden_unit
+    for row in range(OUTPUT_ROWS, OWN_ROWS):
+        gradient.rows[row] = gradient.rows[row] * slope_unit / filled(QA * QA)
+
+
+@inline
+def scale_output_weights(model: TiledModel, tile: int, gradient: TileGradient) -> Tile:
+    """Return each neuron's largest output weight. Even a faint one gets all of the 16 bits."""
+    first = tile * rows_in_tile(model.king_buckets) + OUTPUT_ROWS
+    largest = filled(1) / filled(1_000_000)
+    for row in range(2 * OUTPUT_BUCKETS):
+        largest = larger(largest, magnitude(model.weights[first + row]))
+    for row in range(2 * OUTPUT_BUCKETS):
+        gradient.output_weights[row] = model.weights[first + row] / largest / filled(QA)
+    return largest
+
+
+@inline
+def backward_run(
+    batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient, start: int, end: int, at: int
+) -> int:
+    """The run's inputs begin at `at`. Return where they end."""
+    inputs, whole, zero, one = batch.inputs, gradient.whole, filled(0), filled(QA)
+    bias_gradient = zero
+    for place in range(start, end):
+        perspective = batch.perspectives[place]
+        active = clipped(as_floats(flow.sums[tile * batch.count + place]), zero, one)
+        sloped = spread(flow.slopes, place) * active
+        add_to(gradient.rows, OUTPUT_ROWS + perspective.output_row, sloped * active)
+        output = gradient.output_weights[perspective.output_row]
+        change = if_less(active, one, sloped * output, zero)  # SCReLU is flat beyond its clip
+        bias_gradient, whole_change = bias_gradient + change, rounded(change)
+        for index in range(at, at + perspective.piece_count):
+            whole[inputs[index]] = saturating_sum(whole[inputs[index]], whole_change)
+        at += perspective.piece_count
+    add_to(gradient.rows, BIAS_ROW, bias_gradient)
+    return at
 
 
 @exported
-def backward(chunk: Chunk) -> None:
-    """Adds to the gradient, from the slopes and what `forward` has left."""
-    weights, gradient = chunk.weights, chunk.gradient
-    for tile in range(chunk.tiles):
-        first = tile * ROWS
-        for number in range(chunk.count):
-            sample, slope = chunk.samples[number], spread(chunk.slopes, number)
-            place, output = 2 * (tile * CHUNK + number), first + output_row(sample)
-            ours, theirs = chunk.active[place], chunk.active[place + 1]
-            add_to(gradient, output, slope * ours * ours)
-            add_to(gradient, output + 1, slope * theirs * theirs)
-            ours = slope * weights[output] * activation_slope(ours)
-            theirs = slope * weights[output + 1] * activation_slope(theirs)
-            add_to(gradient, first + BIAS_ROW, ours + theirs)
-            for index in range(sample.piece_count):
-                add_to(gradient, first + sample.ours[index], ours)
-                add_to(gradient, first + sample.theirs[index], theirs)
-
-
-@exported
-def collect(total: Pointer[Tile], share: Pointer[Tile], start: int, end: int) -> None:
-    """Moves one thread's gradient into another's."""
-    for row in range(start, end):
-        add_to(total, row, share[row])
-        share[row] = filled(0)
-
-
-@exported
-def adam_step(
-    weights: Pointer[Tile],
-    gradient: Pointer[Tile],
-    means: Pointer[Tile],
-    squares: Pointer[Tile],
-    numbers: Pointer[Float32],
+def learn_tiles(
+    model: TiledModel,
+    batch: BatchInputs,
+    flow: Flow,
+    gradient: TileGradient,
+    shared_settings: Pointer[Float32],
+    own_settings: Pointer[Float32],
     start: int,
     end: int,
 ) -> None:
-    """AdamW: a weight moves by its mean gradient over that gradient's usual size. Clears it."""
-    zero, limit, epsilon = filled(0), spread(numbers, LIMIT), spread(numbers, EPSILON)
-    negligible = epsilon * epsilon * epsilon
-    for row in range(start, end):
-        slope, gradient[row] = gradient[row], zero
-        mean = slope + (means[row] - slope) * spread(numbers, MEAN_KEPT)
-        square = slope * slope + (squares[row] - slope * slope) * spread(numbers, SQUARE_KEPT)
-        # What fades away would become subnormal, and the processor is very slow at those.
-        means[row] = if_less(clipped(mean, zero - mean, limit), negligible, zero, mean)
-        squares[row] = if_less(square, negligible, zero, square)
-        step = mean * spread(numbers, RATE) / (square_root(square) + epsilon)
-        weights[row] = clipped(weights[row] * spread(numbers, DECAY) - step, zero - limit, limit)
-
-
-@inline
-def output_row(sample: Sample) -> int:
-    return OUTPUT_ROWS + 2 * bucket_of(sample.piece_count)
-
-
-@inline
-def clipped(tile: Tile, low: Tile, high: Tile) -> Tile:
-    tile = if_less(low, tile, tile, low)
-    return if_less(tile, high, tile, high)
-
-
-@inline
-def activation_slope(active: Tile) -> Tile:
-    """Of the clipped square: twice the value, up to where it is clipped."""
-    return if_less(active, filled(1), active + active, filled(0))
+    """Each tile's weights are moved at once, while its gradient is still in the cache."""
+    rows = rows_in_tile(model.king_buckets)
+    for tile in range(start, end):
+        backward(model, batch, flow, tile, gradient)
+        adam_step(model, tile * rows, gradient.rows, shared_settings, 0, OWN_ROWS)
+        adam_step(model, tile * rows, gradient.rows, own_settings, OWN_ROWS, rows)
+        quantise_tile(model, tile)
 
 
 @inline

@@ -1,4 +1,7 @@
-"""Floating point for compiled code, which has it only in vectors."""
+"""A tile is a row of neurons that the trainer works on at once, as floats or as whole numbers.
+
+Compiled code has floating point only in such vectors.
+"""
 
 import ctypes
 import math
@@ -6,20 +9,25 @@ from typing import Annotated, Any
 
 from llvmlite import ir
 
-from core.jit.functions import intrinsic
-from core.jit.intrinsics import call_llvm
+from core.jit.functions import inline, intrinsic
+from core.jit.intrinsics import I32, call_llvm
 from core.jit.records import Pointer
 from core.jit.vectors import Vector, emit_in_all_lanes
 
 Float32 = Annotated[float, ctypes.c_float]
 
 TILE = 32
-FLOAT = ir.FloatType()
-FLOATS = ir.VectorType(FLOAT, TILE)
+FLOAT, I16 = ir.FloatType(), ir.IntType(16)
+FLOATS, WHOLES, WIDE_WHOLES = (ir.VectorType(kind, TILE) for kind in (FLOAT, I16, I32))
+LEAST_WHOLE, MOST_WHOLE = -(2**15), 2**15 - 1
 
 
 class Tile(Vector, ctypes.c_float * TILE):  # type: ignore[misc]
     machine_type = FLOATS
+
+
+class WholeTile(Vector, ctypes.c_int16 * TILE):  # type: ignore[misc]
+    machine_type = WHOLES
 
 
 def _address(builder: Any, numbers: Any, index: Any) -> Any:
@@ -40,17 +48,15 @@ def spread(numbers: Pointer[Float32], index: int) -> Tile:
     return Tile(*[numbers[index]] * TILE)
 
 
-def _emit_add_total(builder: Any, numbers: Any, index: Any, tile: Any) -> None:
-    address = _address(builder, numbers, index)
-    name = f"llvm.vector.reduce.fadd.v{TILE}f32"
-    total = call_llvm(builder, name, FLOAT, builder.load(address), tile)
+def _emit_store_total(builder: Any, numbers: Any, index: Any, tile: Any) -> None:
+    total = call_llvm(builder, f"llvm.vector.reduce.fadd.v{TILE}f32", FLOAT, FLOAT(-0.0), tile)
     total.fastmath.add("reassoc")
-    builder.store(total, address)
+    builder.store(total, _address(builder, numbers, index))
 
 
-@intrinsic(_emit_add_total)
-def add_total(numbers: Pointer[Float32], index: int, tile: Tile) -> None:
-    numbers[index] += sum(tile)
+@intrinsic(_emit_store_total)
+def store_total(numbers: Pointer[Float32], index: int, tile: Tile) -> None:
+    numbers[index] = sum(tile)
 
 
 def _emit_if_less(builder: Any, first: Any, second: Any, then: Any, otherwise: Any) -> Any:
@@ -63,6 +69,50 @@ def if_less(first: Tile, second: Tile, then: Tile, otherwise: Tile) -> Tile:
     return Tile(*(yes if left < right else no for left, right, yes, no in lanes))
 
 
+@inline
+def larger(first: Tile, second: Tile) -> Tile:
+    return if_less(second, first, first, second)
+
+
+@inline
+def magnitude(tile: Tile) -> Tile:
+    return larger(tile, filled(0) - tile)
+
+
+@inline
+def clipped(tile: Tile, low: Tile, high: Tile) -> Tile:
+    tile = larger(tile, low)
+    return if_less(tile, high, tile, high)
+
+
 @intrinsic(lambda builder, tile: call_llvm(builder, f"llvm.sqrt.v{TILE}f32", FLOATS, tile))
 def square_root(tile: Tile) -> Tile:
     return Tile(*map(math.sqrt, tile))
+
+
+@intrinsic(lambda builder, tile: builder.sitofp(tile, FLOATS))
+def as_floats(tile: WholeTile) -> Tile:
+    return Tile(*tile)
+
+
+def _emit_rounded(builder: Any, tile: Any) -> Any:
+    wide = call_llvm(builder, f"llvm.lrint.v{TILE}i32.v{TILE}f32", WIDE_WHOLES, tile)
+    for name, limit in ("smax", LEAST_WHOLE), ("smin", MOST_WHOLE):
+        limits = WIDE_WHOLES([limit] * TILE)
+        wide = call_llvm(builder, f"llvm.{name}.v{TILE}i32", WIDE_WHOLES, wide, limits)
+    return builder.trunc(wide, WHOLES)
+
+
+@intrinsic(_emit_rounded)
+def rounded(tile: Tile) -> WholeTile:
+    return WholeTile(*(max(LEAST_WHOLE, min(round(value), MOST_WHOLE)) for value in tile))
+
+
+def _emit_saturating_sum(builder: Any, first: Any, second: Any) -> Any:
+    return call_llvm(builder, f"llvm.sadd.sat.v{TILE}i16", WHOLES, first, second)
+
+
+@intrinsic(_emit_saturating_sum)
+def saturating_sum(first: WholeTile, second: WholeTile) -> WholeTile:
+    """A sum that does not fit stays at the limit, and does not wrap round."""
+    return rounded(as_floats(first) + as_floats(second))

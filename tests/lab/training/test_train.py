@@ -1,21 +1,23 @@
 import json
 import random
+import re
 import shutil
 import signal
+import tarfile
 from pathlib import Path
 
 import chess
 import numpy as np
 import pytest
 
+from core.errors import InputError
 from eval.choice import load_model
 from eval.scorer import Scorer
 from lab.data.position_file import POSITION
 from lab.locks import sole_writer
 from lab.training.descent import AdamDescent
-from lab.training.examples import Examples, split
 from lab.training.state import State
-from lab.training.weights import blank_weights
+from lab.training.weights import Shape, first_weights
 from tests.games import random_ending
 from tests.lab.support import refusal, taipan
 
@@ -48,14 +50,14 @@ def trained(data):
 def interrupted(command, steps, monkeypatch):
     """Ctrl-C comes in the middle of a step."""
 
-    def descend_and_signal(descent):
-        if descent._state.steps == steps:
+    def step_and_signal(descent, *batch):
+        if descent._state.steps + 1 == steps:
             signal.raise_signal(signal.SIGINT)
-        descend(descent)
+        return step(descent, *batch)
 
-    descend = AdamDescent._descend
+    step = AdamDescent._step
     with monkeypatch.context() as patch:
-        patch.setattr(AdamDescent, "_descend", descend_and_signal)
+        patch.setattr(AdamDescent, "_step", step_and_signal)
         return taipan(*command) == 130
 
 
@@ -86,12 +88,26 @@ def test_an_interrupted_run_goes_on_to_the_same_network(
     assert out.read_bytes() == trained.read_bytes()
 
 
-def test_training_goes_on_from_a_network(data, trained, tmp_path):
-    out, gently = tmp_path / "wider.nnue", ["--epochs", 1, "--rate", 1e-7]
+def test_the_network_is_the_same_with_any_number_of_threads(data, trained, tmp_path):
+    assert taipan(*train(data, tmp_path / "alone.nnue", "--concurrency", 1)) == 0
+    assert (tmp_path / "alone.nnue").read_bytes() == trained.read_bytes()
+
+
+def test_training_goes_on_from_a_network(data, trained, tmp_path, capsys):
+    out, gently = tmp_path / "wider.nnue", ["--epochs", 1, "--rate", 1e-7, "--king-buckets", 4]
     assert taipan(*train(data, out, "--start", trained, "--width", 128, *gently)) == 0
     before, after = (Scorer(load_model(it)).score for it in (trained, out))
-    assert load_model(out).width == 128
+    assert (load_model(out).width, load_model(out).king_buckets) == (128, 4)
+    fewer = ["--start", out, "--width", 128, "--king-buckets", 2]
+    assert "cannot be split" in refusal(capsys, *train(data, tmp_path / "fewer.nnue", *fewer))
     assert list(map(after, BOARDS[::50])) == list(map(before, BOARDS[::50]))
+
+
+def test_the_loss_is_compared_with_a_baseline(data, trained, tmp_path, capsys):
+    assert re.search(r"\d% below nnue", trained.with_suffix(".html").read_text())
+    assert taipan(*train(data, tmp_path / "brief.nnue", "--epochs", 1, "--baseline", trained)) == 0
+    printed = capsys.readouterr()
+    assert f"% above {trained}" in printed.out and f"worse than {trained}" in printed.err
 
 
 def test_a_run_that_goes_wrong_says_so(data, trained, tmp_path, capsys):
@@ -118,45 +134,37 @@ def test_bad_input_is_refused_before_any_work(data, trained, tmp_path, capsys):
     assert "not a sound checkpoint" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("place", [10, 200, 5000, -60, -10])
+def test_a_checkpoint_with_a_flipped_bit_is_refused_or_whole(tmp_path, place):
+    state, saved = State(Shape(64), first_weights(Shape(64), 1), steps=5), tmp_path / "saved"
+    state.save(saved, {}, [])
+    content = bytearray(saved.read_bytes())
+    content[place] ^= 4
+    saved.write_bytes(content)
+    again = State(Shape(64), Shape(64).blank())
+    try:
+        again.restore(saved, {})
+    except InputError as error:
+        assert "not a sound checkpoint" in str(error)
+    else:  # zip files have fields that nothing reads
+        assert again.steps == 5 and np.array_equal(again.weights, state.weights)
+
+
 def test_a_checkpoint_of_format_1_still_opens(tmp_path):
     shutil.copy(Path(__file__).with_name("format1.checkpoint"), tmp_path / "saved")
-    state = State(blank_weights(64))
+    state = State(Shape(64), Shape(64).blank())
     state.restore(tmp_path / "saved", {"--width": "64"})
     assert (state.steps, state.course) == (7, [(1400, 0.5, 0.25)])
     assert [it[100] for it in (state.weights, state.means, state.squares)] == [1, 2, 3]
 
 
-def numbered(start, count):
-    positions = np.zeros(count, POSITION)
-    positions["score"], positions["result"] = np.arange(start, start + count), 3
-    return positions
-
-
-def test_a_batch_mixes_all_files_and_an_epoch_has_each_position_once():
-    training, held_out = split([numbered(0, 1000), numbered(1000, 3000)], 0.1, [100, 100], 0)
-    order = training.shuffled(1, 0)
-    batches = [training.fetch(part).positions["score"] for part in np.split(order, 12)]
-    assert all(batch.min() < 900 and batch.max() > 3000 for batch in batches)
-    assert sorted(np.concatenate(batches)) == [*range(900), *range(1000, 3700)]
-    assert len(held_out) == 400 and not np.array_equal(order, training.shuffled(1, 1))
-
-
-def test_groups_fetched_together_keep_their_own_positions_and_targets():
-    positions = numbered(0, 900)
-    positions["occupied"] = np.random.default_rng(1).integers(2**32, size=900)
-    examples = Examples([positions[:400], positions[400:]], [100, 300], result_weight=0)
-    groups = np.split(examples.shuffled(1, 0), [1, 1, 250, 600])  # one is empty
-    for numbers, batch in zip(groups, examples.fetch_each(groups), strict=True):
-        scores = batch.positions["score"]
-        assert sorted(scores) == sorted(numbers)
-        odds = np.exp(scores / np.where(scores < 400, 100, 300))
-        assert batch.targets == pytest.approx(odds / (1 + odds))
-
-
-def test_targets_are_the_movers_and_each_file_has_its_own_scale():
-    first, second = numbered(100, 1), numbered(100, 1)
-    second["ply"], second["result"] = 1, 2
-    examples = Examples([first, second], [100, 200], result_weight=0.25)
-    for_white = [1 / (1 + np.exp(-1)), 0.25 + 0.75 / (1 + np.exp(-0.5))]
-    targets = examples.fetch(examples.in_order()).targets
-    assert targets == pytest.approx([for_white[0], 1 - for_white[1]])
+def test_a_run_that_the_first_release_began_is_finished(kernel, tmp_path):
+    """It was stopped three steps from its end, so it ends near where that release did."""
+    with tarfile.open(Path(__file__).with_name("format1-run.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    out, options = tmp_path / "run.nnue", ["--width", 64, "--epochs", 10, "--batch", 10]
+    assert taipan("train", tmp_path / "run.bin", "--out", out, *options) == 0
+    ours, theirs = (load_model(tmp_path / it).parts() for it in ("run.nnue", "finished.nnue"))
+    assert all(
+        np.abs(np.subtract(ours[name], theirs[name])).max() <= 3 for name in ("hidden", "output")
+    )
