@@ -1,73 +1,54 @@
-"""How fast `taipan datagen` is: self-play against the bench, and with Stockfish at depth 4.
+"""How many labels `taipan datagen` makes in a CPU second, in each of its ways.
 
-Usage: python -m benchmarks.datagen_speed
+Usage: python -m benchmarks.datagen_speed [TEACHER...]
+
+Stockfish's own network is always tried as a teacher, and any others that are named.
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import uci_main
 from benchmarks.peers import peer
-from engine.bench import bench
-from eval import CLASSICAL
-from eval.parameter_file import load_parameters
-from lab.commands.datagen import DEFAULT_LIMITS
-from lab.compiling import load_kernel
-from lab.data.kernel import DATA_KERNEL
-from lab.data.labelling import GAMES_IN_BATCH, labelled_game
-from lab.data.players import OwnPlayer
-from lab.data.position_file import POSITION
-
-ROUNDS = 3
-TEACHER_POSITIONS = 30_000
 
 
-def self_play() -> None:
-    """All of a worker's job is timed: openings, rules, packing and clearing the hash table."""
-    player = OwnPlayer(load_parameters(CLASSICAL), DEFAULT_LIMITS)
-    bench_speeds, seconds, size = [], 0.0, 0
-    for batch in range(ROUNDS):
-        bench_speeds.append(int(list(bench(evaluation=CLASSICAL))[-1].split()[-2]))
-        began = time.perf_counter()
-        for number in range(2 * GAMES_IN_BATCH * batch, 2 * GAMES_IN_BATCH * (batch + 1)):
-            if number % GAMES_IN_BATCH == 0:
-                player.forget()
-            size += len(labelled_game(player, 1, number))
-        seconds += time.perf_counter() - began
-    speed, bench_speed = player.nodes / seconds, statistics.mean(bench_speeds)
-    print(
-        f"self-play at {DEFAULT_LIMITS}: {speed:,.0f} nodes/s, bench {bench_speed:,.0f}: "
-        f"{speed / bench_speed:.0%}; {size / POSITION.itemsize / seconds:,.0f} positions/s"
-    )
-
-
-def teacher() -> None:
-    start_up, whole = cpu_seconds(1), cpu_seconds(TEACHER_POSITIONS)
-    print(
-        f"Stockfish at depth 4: {TEACHER_POSITIONS / (whole - start_up):,.0f} positions a CPU "
-        f"second in all processes, after {start_up:.1f} s to start"
-    )
-
-
-def cpu_seconds(positions: int) -> float:
+def cpu_seconds(options: list[str], positions: int) -> float:
+    """Return the time of one whole command, with all its processes counted."""
     before = os.times()
     with tempfile.TemporaryDirectory() as folder:
-        options = ["--engine", *peer("stockfish"), "--depth", "4", "--positions", str(positions)]
-        command = [uci_main.__file__, "datagen", *options, "--out", Path(folder, "games.bin")]
-        subprocess.run([sys.executable, *command], check=True, capture_output=True)
+        command = [sys.executable, uci_main.__file__, "datagen", "--concurrency", "1", *options]
+        out = ["--positions", str(positions), "--out", str(Path(folder, "games.bin"))]
+        subprocess.run([*command, *out], check=True, capture_output=True)
     after = os.times()
     return (
         after.children_user + after.children_system - before.children_user - before.children_system
     )
 
 
+def report(name: str, options: list[str], positions: int) -> None:
+    """A short run is taken from a long one, which leaves out compiling and starting."""
+    cpu_seconds(options, 1)
+    few = positions // 10
+    seconds = cpu_seconds(options, few + positions) - cpu_seconds(options, few)
+    print(f"{name}: {positions / seconds:,.0f} labels a CPU second", flush=True)
+
+
+def main() -> None:
+    (stockfish,) = peer("stockfish")
+    engine = ["--engine", f'cmd="{stockfish}" option.Hash=1']
+    report("Taipan with classical at 5,000 nodes", [], 2000)
+    report("Stockfish at depth 4", [*engine, "--depth", "4"], 15_000)
+    report("Its PV leaves", [*engine, "--depth", "1", "--lines", "16", "--skip", "4"], 150_000)
+    with tempfile.TemporaryDirectory() as folder:
+        export = b"export_net own.nnue\n"
+        subprocess.run(stockfish, input=export, cwd=folder, check=True, capture_output=True)
+        report("Its network as the teacher", ["--teacher", f"{folder}/own.nnue"], 1_500_000)
+    for teacher in sys.argv[1:]:
+        report(f"{teacher} as the teacher", ["--teacher", teacher], 1_000_000)
+
+
 if __name__ == "__main__":
-    load_kernel()
-    load_kernel(DATA_KERNEL)
-    self_play()
-    teacher()
+    main()

@@ -95,3 +95,27 @@ def _emit_total(builder: Any, sums: Any) -> Any:
 @intrinsic(_emit_total)
 def total(sums: Sums) -> int:
     return int(sum(sums))
+
+
+def _emit_shifted_right(builder: Any, values: Any, bits: Any) -> Any:
+    kind = Shorts.machine_type
+    return builder.ashr(values, emit_in_all_lanes(builder, kind, builder.trunc(bits, kind.element)))
+
+
+@intrinsic(_emit_shifted_right)
+def shifted_right(values: Shorts, bits: int) -> Shorts:
+    return Shorts(*(value >> bits for value in values))
+
+
+@intrinsic(lambda builder: Shorts.machine_type(None))
+def no_shorts() -> Shorts:
+    return Shorts()
+
+
+def _emit_with_lane(builder: Any, values: Any, lane: Any, value: Any) -> Any:
+    return builder.insert_element(values, builder.trunc(value, values.type.element), lane)
+
+
+@intrinsic(_emit_with_lane)
+def with_lane(values: Shorts, lane: int, value: int) -> Shorts:
+    return Shorts(*(value if place == lane else old for place, old in enumerate(values)))

@@ -3,24 +3,25 @@
 import contextlib
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from core.errors import InputError
+from lab.data.batches import GameBatch, GameSeed, Labelling
 from lab.data.compiled.packing import GAME_MARKS, NO_GAME
-from lab.data.labelling import GAMES_IN_BATCH, GameBatch, play_batch
-from lab.data.players import PlayerSpec
 from lab.data.position_file import (
     HEADER_SIZE,
     POSITION,
     Header,
+    game_mark,
+    in_batches,
     is_position_file,
     map_positions,
     read_header,
 )
-from lab.data.pv_leaves import label_batch
 from lab.files import replace_file
 from lab.jobs.workers import Workers
 from lab.locks import sole_writer
@@ -54,15 +55,25 @@ def sound_count(path: Path) -> int:
     return count
 
 
-def generate(path: Path, wanted: int, player_spec: PlayerSpec, seed: int, workers: Workers) -> None:
-    count, first_batch = _start_of_last_batch(path)
-    batches = (GameBatch(player_spec, seed, number) for number in itertools.count(first_batch))
+def generate(
+    path: Path,
+    wanted: int,
+    labelling: Labelling[Any],
+    seeds: Callable[[int], GameSeed],
+    workers: Workers,
+) -> None:
+    """Go on until the file has `wanted` positions. `seeds` is given a game's number."""
+    size = labelling.games_in_batch
+    count, first_game = _start_of_last_batch(path, size)
+    batches = (
+        GameBatch(labelling.spec, tuple(map(seeds, range(start, start + size))))
+        for start in itertools.count(first_game, size)
+    )
     saved, empty_batches = sound_count(path), 0
     with path.open("r+b") as file, Progress("Positions", wanted, saved) as progress:
-        job = label_batch if player_spec.lines else play_batch
-        finished = workers.run(job, batches, lambda: progress.advance(0))
-        for number, records in _in_order(finished, first_batch):
-            if number == first_batch:  # it may have been cut short, so it was played again
+        finished = workers.run(labelling.job, batches, lambda: progress.advance(0))
+        for index, records in enumerate(_in_order(finished, first_game)):
+            if index == 0:  # that batch may have been cut short, so it was played again
                 file.truncate(file.seek(HEADER_SIZE + count * POSITION.itemsize))
             count += (
                 file.write(records[: (wanted - count) * POSITION.itemsize]) // POSITION.itemsize
@@ -77,23 +88,24 @@ def generate(path: Path, wanted: int, player_spec: PlayerSpec, seed: int, worker
         os.fsync(file.fileno())
 
 
-def _start_of_last_batch(path: Path) -> tuple[int, int]:
-    """The number of positions before the last batch in the file, and that batch's number."""
-    marks = map_positions(path)["game"][: sound_count(path)]
-    if not len(marks):
-        return 0, 0
-    game_starts = np.append(0, np.flatnonzero(marks[1:] != marks[:-1]) + 1)
-    games = np.cumsum(np.diff(marks[game_starts].astype(np.int64), prepend=1) % GAME_MARKS)
-    batch = int(games[-1]) // GAMES_IN_BATCH
-    return int(game_starts[np.searchsorted(games, batch * GAMES_IN_BATCH)]), batch
+def _start_of_last_batch(path: Path, size: int) -> tuple[int, int]:
+    """Return the number of positions before the file's last batch, and that batch's first game."""
+    start = first_game = passed = last_game = 0
+    for positions in in_batches(map_positions(path)[: sound_count(path)]):
+        marks = positions["game"].astype(np.int64)  # they come round, so their steps are added up
+        games = last_game + np.cumsum(np.diff(marks, prepend=game_mark(last_game)) % GAME_MARKS)
+        last_game = int(games[-1])
+        if last_game >= first_game + size:
+            first_game = last_game - last_game % size
+            start = passed + int(np.searchsorted(games, first_game))
+        passed += len(positions)
+    return start, first_game
 
 
-def _in_order(
-    finished: Iterator[tuple[GameBatch, bytes]], number: int
-) -> Iterator[tuple[int, bytes]]:
+def _in_order(finished: Iterator[tuple[GameBatch[Any], bytes]], next_game: int) -> Iterator[bytes]:
     early = {}
     for batch, records in finished:
-        early[batch.number] = records
-        while number in early:
-            yield number, early.pop(number)
-            number += 1
+        early[batch.games[0].number] = records
+        while next_game in early:
+            yield early.pop(next_game)
+            next_game += len(batch.games)

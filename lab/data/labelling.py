@@ -1,12 +1,8 @@
 """Plays games from random openings, and keeps their quiet positions with score and result."""
 
-import random
-from dataclasses import dataclass
-
-import chess
-
 from core.bitboards import WHITE
 from core.jit.records import memory_of
+from lab.data.batches import GameBatch, GameSeed, random_opening
 from lab.data.compiled.packing import (
     BLACK_WINS,
     DRAW,
@@ -22,35 +18,22 @@ from lab.data.position_file import game_mark
 from lab.jobs.workspace import Workspace
 
 GAMES_IN_BATCH = 4  # they share the engine's memory, which takes longer to clear than a move
-RANDOM_PLIES = range(8, 13)
 LOPSIDED_START = 500
 LARGEST_KEPT_SCORE = 5000  # beyond it lie mates and proven wins
 WON_SCORE, WON_PLIES = 1000, 6
 DRAWN_SCORE, DRAWN_PLIES, DRAWN_FROM_PLY = 10, 20, 80
 
 
-@dataclass(frozen=True)
-class GameBatch:
-    player_spec: PlayerSpec
-    seed: int
-    number: int  # from 0
-
-    @property
-    def games(self) -> range:
-        return range(self.number * GAMES_IN_BATCH, (self.number + 1) * GAMES_IN_BATCH)
-
-
-def play_batch(workspace: Workspace, batch: GameBatch) -> bytes:
-    """The job that workers run. The same batch always gives the same positions."""
+def play_batch(workspace: Workspace, batch: GameBatch[PlayerSpec]) -> bytes:
     DATA_KERNEL.load()
-    with batch.player_spec.player(workspace) as player:
+    with batch.spec.player(workspace) as player:
         player.forget()
-        return b"".join(labelled_game(player, batch.seed, number) for number in batch.games)
+        return b"".join(labelled_game(player, seed) for seed in batch.games)
 
 
-def labelled_game(player: Player, seed: int, number: int) -> bytes:
-    """Nothing if the opening has already decided the game."""
-    game = random_opening(random.Random(f"{seed} {number}"))
+def labelled_game(player: Player, seed: GameSeed) -> bytes:
+    """Return no positions if the opening has already decided the game."""
+    game = random_opening(seed)
     kept: list[Packed] = []
     scores: list[int | None] = []
     while (result := game.result()) is None and (result := adjudicate(game, scores)) is None:
@@ -66,17 +49,8 @@ def labelled_game(player: Player, seed: int, number: int) -> bytes:
         scores.append(score)
         game.play(move)
     for packed in kept:
-        packed.result, packed.game = result, game_mark(number)
+        packed.result, packed.game = result, game_mark(seed.number)
     return b"".join(map(memory_of, kept))
-
-
-def random_opening(generator: random.Random) -> CompiledGame:
-    # Of all that `random` offers, only random() is promised to stay the same in every Python.
-    game = CompiledGame(chess.Board())
-    for _ in range(RANDOM_PLIES[int(generator.random() * len(RANDOM_PLIES))]):
-        if moves := sorted(game.legal_moves()):
-            game.play(moves[int(generator.random() * len(moves))])
-    return game
 
 
 def adjudicate(game: CompiledGame, scores: list[int | None]) -> int | None:

@@ -81,5 +81,5 @@ def _rights(king: int, rooks: int) -> str:
 
 
 @functools.cache
-def uci_of(move: Move) -> str:
-    return to_chess_move(move, chess960=False).uci()
+def uci_of(move: Move, chess960: bool = False) -> str:
+    return to_chess_move(move, chess960).uci()

@@ -48,8 +48,8 @@ class PlayerSpec:
     source: Model | EngineSpec
     limits: GoLimits
     timeout: float
-    lines: int = 0  # if not 0, it is the ends of so many lines that are labelled
     skip: int = 0  # plies that Taipan plays between the engine's searches
+    chess960: bool = False
 
     @contextlib.contextmanager
     def player(self, workspace: Workspace) -> Iterator[Player]:
@@ -60,7 +60,7 @@ class PlayerSpec:
             return
         try:
             with borrow_engine(workspace, source) as engine:
-                yield UciPlayer(engine, self.limits, self.timeout)
+                yield UciPlayer(engine, self)
         except EngineError as error:
             raise InputError(f"engine {source.label} {error}") from error
 
@@ -97,8 +97,9 @@ class OwnPlayer:
 
 
 class UciPlayer:
-    def __init__(self, engine: client.EngineClient, limits: GoLimits, timeout: float) -> None:
-        self._engine, self._go_words, self._timeout = engine, limits.go_words(), timeout
+    def __init__(self, engine: client.EngineClient, spec: PlayerSpec) -> None:
+        self._engine, self._go_words, self._timeout = engine, spec.limits.go_words(), spec.timeout
+        self._chess960 = spec.chess960
 
     def forget(self) -> None:
         self._engine.new_game()
@@ -113,7 +114,10 @@ class UciPlayer:
     def _search(self, game: CompiledGame) -> SearchResult:
         # Replaying the whole game for each move would slow a shallow search by a third.
         fen = fen_of(game.anchor, game.ply - len(game.recent_moves))
-        position = client.position_command(fen, list(map(uci_of, game.recent_moves)))
+        if self._chess960 and game.anchor.castling_rooks:
+            fen = chess.Board(fen, chess960=True).shredder_fen()
+        moves = [uci_of(move, self._chess960) for move in game.recent_moves]
+        position = client.position_command(fen, moves)
         return self._engine.search(position, self._go_words, self._timeout)
 
 

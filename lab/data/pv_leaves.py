@@ -6,20 +6,20 @@ times as long as one.
 """
 
 import functools
-import random
 from collections.abc import Iterator
 
 from core.bitboards import WHITE
 from core.convert import written_move
 from core.jit.records import memory_of
 from core.moves import MAX_MOVES, MoveList, add_move
+from lab.data.batches import GameBatch, GameSeed, random_opening
 from lab.data.compiled.leaves import ILLEGAL, KEPT, PvLeaf, pack_pv_leaf
 from lab.data.compiled.packing import NO_RESULT
 from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
-from lab.data.labelling import LARGEST_KEPT_SCORE, GameBatch, random_opening
+from lab.data.labelling import LARGEST_KEPT_SCORE
 from lab.data.notation import fen_of
-from lab.data.players import UciPlayer, legal_move, parsed_move
+from lab.data.players import PlayerSpec, UciPlayer, legal_move, parsed_move
 from lab.data.position_file import game_mark
 from lab.data.sparring import Sparring
 from lab.jobs.workspace import Workspace
@@ -32,36 +32,35 @@ MOST_TAKEBACKS = 10
 STUCK_PLIES = 24  # without a capture or pawn move; more positions would be much the same
 
 
-def label_batch(workspace: Workspace, batch: GameBatch) -> bytes:
-    """The job that workers run. The same batch always gives the same positions."""
+def label_batch(workspace: Workspace, batch: GameBatch[PlayerSpec]) -> bytes:
+    spec = batch.spec
     DATA_KERNEL.load()
-    player_spec = batch.player_spec
-    with player_spec.player(workspace) as teacher, workspace.borrow(Sparring, Sparring) as sparring:
-        assert isinstance(teacher, UciPlayer)
-        teacher.forget()
+    with spec.player(workspace) as labeller, workspace.borrow(Sparring, Sparring) as sparring:
+        assert isinstance(labeller, UciPlayer)
+        labeller.forget()
         sparring.forget()
         return b"".join(
             record
-            for number in batch.games
-            for record in pv_leaves(teacher, sparring, player_spec.skip, batch.seed, number)
+            for seed in batch.games
+            for record in pv_leaves(labeller, sparring, spec.skip, seed)
         )
 
 
 def pv_leaves(
-    teacher: UciPlayer, sparring: Sparring, skip: int, seed: int, number: int
+    labeller: UciPlayer, sparring: Sparring, skip: int, seed: GameSeed
 ) -> Iterator[bytes]:
-    """Of one game. After each of the teacher's moves, `skip` plies are played without labels.
+    """Yield those of one game. After each of the engine's moves, `skip` plies have no labels.
 
     Play so shallow is soon decided by a blunder. To reach even endings, the game then goes back
-    to its last even position, and on with the teacher's next best move.
+    to its last even position, and on with the engine's next best move.
     """
-    game, leaf = random_opening(random.Random(f"{seed} {number}")), PvLeaf()
+    game, leaf, number = random_opening(seed), PvLeaf(), seed.number
     leaf.packed.result, leaf.packed.game = NO_RESULT, game_mark(number)  # no game goes through them
     last_even: CompiledGame | None = None
     other_lines: list[ScoredPv] = []
     takebacks, largest_lead = 0, DECIDED if number % GAMES_FOR_ONE_PLAYED_OUT else WON
     while goes_on(game):
-        (move, score), lines = teacher.analyse(game)
+        (move, score), lines = labeller.analyse(game)
         sign, lead = 1 if game.pos.side == WHITE else -1, abs(score or 0)
         for line in lines:
             if is_kept(game, line, leaf):

@@ -11,6 +11,7 @@ from engine import Engine, Limits
 from eval.parameter_file import load_parameters
 from lab.compiling import load_kernel
 from lab.data import generation
+from lab.data.batches import GameSeed
 from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
 from lab.data.labelling import adjudicate, labelled_game
@@ -74,7 +75,32 @@ def test_the_last_batch_is_found_after_the_game_marks_have_come_round(tmp_path):
     positions = np.zeros(len(games), POSITION)
     positions["game"] = game_mark(games)
     (tmp_path / "long.bin").write_bytes(bytes(HEADER_SIZE) + positions.tobytes())
-    assert generation._start_of_last_batch(tmp_path / "long.bin") == (5, 65_536 // 4)
+    assert generation._start_of_last_batch(tmp_path / "long.bin", 4) == (5, 65_536)
+
+
+def test_the_last_batch_is_found_when_it_spans_several_reads(tmp_path):
+    positions = np.zeros(200_000, POSITION)
+    positions["game"] = game_mark(np.arange(len(positions)) // 150)
+    (tmp_path / "long.bin").write_bytes(bytes(HEADER_SIZE) + positions.tobytes())
+    assert generation._start_of_last_batch(tmp_path / "long.bin", 512) == (1024 * 150, 1024)
+
+
+def test_games_start_from_the_openings(tmp_path, capsys):
+    book, out = tmp_path / "book.epd", tmp_path / "games.bin"
+    book.write_text("4k3/1p3p1p/2n5/8/8/2N5/1P3P1P/4K3 w - - 0 1\n")
+    assert taipan(*self_play(out, 200, "--openings", book)) == 0
+    assert max(len(board.piece_map()) for board, *_ in decoded(out)) == 10
+    assert "--openings was" in refusal(capsys, *self_play(out, 300))
+
+
+@pytest.mark.parametrize("player", [["--evaluation", "pst"], ["--engine", "option.Evaluation=pst"]])
+def test_chess960_games_castle_with_other_rooks(kernel, tmp_path, player):
+    out, quick = tmp_path / "games.bin", ["--depth", 2, "--concurrency", 1, "--chess960"]
+    assert taipan("datagen", "--positions", 1500, "--out", out, *quick, *player) == 0
+    rooks = {
+        square for board, *_ in decoded(out) for square in chess.SquareSet(board.castling_rights)
+    }
+    assert len(rooks) > 8
 
 
 def test_other_files_and_other_runs_are_left_alone(reference, tmp_path, capsys):
@@ -162,7 +188,7 @@ def test_only_positions_with_a_quiet_best_move_are_kept(tmp_path):
 
     load_kernel(DATA_KERNEL)
     seen, expected = [], []
-    (tmp_path / "game").write_bytes(bytes(HEADER_SIZE) + labelled_game(Witness(), 1, 0))
+    (tmp_path / "game").write_bytes(bytes(HEADER_SIZE) + labelled_game(Witness(), GameSeed(1, 0)))
     assert [(board.fen(), score) for board, score, *_ in decoded(tmp_path / "game")] == expected
     assert set(seen) == {True, False}
 

@@ -1,0 +1,94 @@
+"""The ways in which `datagen` labels positions, and what each needs and writes in its header."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from core.errors import InputError
+from core.jit.kernel import Kernel
+from engine.kernel import KERNEL
+from engine.version import VERSION
+from eval import CLASSICAL, NETWORK_NAME
+from eval.choice import load_model, load_network, network_path
+from lab.data.batches import Labelling
+from lab.data.kernel import DATA_KERNEL
+from lab.data.labelling import GAMES_IN_BATCH, play_batch
+from lab.data.players import PlayerSpec
+from lab.data.position_file import Header
+from lab.data.pv_leaves import label_batch
+from lab.resuming import option_settings, weights_checksum
+from lab.teacher.file import teacher_name
+from lab.teacher.kernel import TEACHER_KERNEL
+from lab.teacher.labelling import GAMES_IN_TEACHER_BATCH, TeacherSpec, sample_batch
+from lab.uci.client import EngineClient
+from lab.uci.limits import GoLimits
+from lab.uci.spec import EngineSpec
+
+DEFAULT_LIMITS = GoLimits(nodes=5000)
+
+
+@dataclass(frozen=True)
+class Method:
+    labelling: Labelling[Any]
+    header: Header
+    kernels: tuple[Kernel, ...]  # that its workers load
+    files: tuple[str, ...] = ()  # that they read
+
+
+def by_teacher(file: Path, evaluation: str | None) -> Method:
+    evaluation = evaluation or NETWORK_NAME
+    name, player = teacher_name(file), load_network(evaluation)
+    spec = TeacherSpec(str(file.absolute()), str(network_path(evaluation).absolute()))
+    return Method(
+        Labelling(sample_batch, spec, GAMES_IN_TEACHER_BATCH),
+        Header(name, {"--teacher": name, "--evaluation": weights_checksum(player)}),
+        (TEACHER_KERNEL,),
+        (spec.file, spec.player),
+    )
+
+
+def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> Method:
+    evaluation, limits, name = (
+        evaluation or CLASSICAL,
+        limits or DEFAULT_LIMITS,
+        f"Taipan {VERSION}",
+    )
+    model = load_model(evaluation)
+    settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(model)}
+    return Method(
+        Labelling(play_batch, PlayerSpec(model, limits, timeout), GAMES_IN_BATCH),
+        Header(f"{name} with {Path(evaluation).name} at {limits}", settings),
+        (DATA_KERNEL, KERNEL),
+    )
+
+
+def by_engine(
+    spec: EngineSpec, general: GoLimits, timeout: int, lines: int, skip: int, chess960: bool
+) -> Method:
+    """With `lines`, the PV leaves of so many lines are labelled, and not the game's positions."""
+    if spec.limits.timed:
+        raise InputError(
+            "datagen searches by nodes or depth, not by time, so that it can be repeated"
+        )
+    limits = spec.limits.over(general) or DEFAULT_LIMITS
+    with EngineClient(spec) as engine:
+        name = engine.name
+        if chess960 and engine.value_of("UCI_Chess960") is None:
+            raise InputError(f"{spec.label} cannot play Chess960: it has no option UCI_Chess960")
+    labels = f"{name} at {limits}"
+    settings = {"engine": name, "limit": str(limits), **option_settings(spec)}
+    if spec.arguments:
+        settings["arg"] = " ".join(spec.arguments)
+    if chess960:
+        spec = replace(spec, options=spec.options | {"UCI_Chess960": "true"})
+    if lines:
+        spec = replace(spec, options=spec.options | {"MultiPV": str(lines)})
+        settings |= {"--lines": str(lines), "--skip": str(skip)}
+        labels += ", at the leaves of its lines"
+    player_spec = PlayerSpec(spec, limits, timeout, skip, chess960)
+    return Method(
+        Labelling(label_batch if lines else play_batch, player_spec, GAMES_IN_BATCH),
+        Header(labels, settings),
+        (DATA_KERNEL, KERNEL) if lines else (DATA_KERNEL,),
+        tuple(spec.files.values()),
+    )
