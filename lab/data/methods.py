@@ -16,6 +16,7 @@ from lab.data.labelling import GAMES_IN_BATCH, play_batch
 from lab.data.players import PlayerSpec
 from lab.data.position_file import Header
 from lab.data.pv_leaves import label_batch
+from lab.match.entrants import chess960_options
 from lab.resuming import option_settings, weights_checksum
 from lab.teacher.file import teacher_name
 from lab.teacher.kernel import TEACHER_KERNEL
@@ -23,6 +24,7 @@ from lab.teacher.labelling import GAMES_IN_TEACHER_BATCH, TeacherSpec, sample_ba
 from lab.uci.client import EngineClient
 from lab.uci.limits import GoLimits
 from lab.uci.spec import EngineSpec
+from lab.uci.trial import lacking_limit
 
 DEFAULT_LIMITS = GoLimits(nodes=5000)
 
@@ -73,19 +75,18 @@ def by_engine(
     limits = spec.limits.over(general) or DEFAULT_LIMITS
     with EngineClient(spec) as engine:
         name = engine.name
-        if chess960 and engine.value_of("UCI_Chess960") is None:
-            raise InputError(f"{spec.label} cannot play Chess960: it has no option UCI_Chess960")
+        options = spec.options | (chess960_options(engine, spec) if chess960 else {})
+        if complaint := lacking_limit(engine, replace(spec, limits=limits)):
+            raise InputError(complaint)
     labels = f"{name} at {limits}"
     settings = {"engine": name, "limit": str(limits), **option_settings(spec)}
     if spec.arguments:
         settings["arg"] = " ".join(spec.arguments)
-    if chess960:
-        spec = replace(spec, options=spec.options | {"UCI_Chess960": "true"})
     if lines:
-        spec = replace(spec, options=spec.options | {"MultiPV": str(lines)})
+        options["MultiPV"] = str(lines)
         settings |= {"--lines": str(lines), "--skip": str(skip)}
         labels += ", at the leaves of its lines"
-    player_spec = PlayerSpec(spec, limits, timeout, skip, chess960)
+    player_spec = PlayerSpec(replace(spec, options=options), limits, timeout, skip, chess960)
     return Method(
         Labelling(label_batch if lines else play_batch, player_spec, GAMES_IN_BATCH),
         Header(labels, settings),

@@ -115,7 +115,7 @@ class UciPlayer:
         # Replaying the whole game for each move would slow a shallow search by a third.
         fen = fen_of(game.anchor, game.ply - len(game.recent_moves))
         if self._chess960 and game.anchor.castling_rooks:
-            fen = chess.Board(fen, chess960=True).shredder_fen()
+            fen = client.fen_for_engine(chess.Board(fen, chess960=True))
         moves = [uci_of(move, self._chess960) for move in game.recent_moves]
         position = client.position_command(fen, moves)
         return self._engine.search(position, self._go_words, self._timeout)

@@ -75,12 +75,14 @@ def _try_files(engine: EngineClient, spec: EngineSpec) -> None:
             raise InputError(f"{spec.label} cannot search with this {names}: it {error}") from error
 
 
+def chess960_options(engine: EngineClient, spec: EngineSpec) -> dict[str, str]:
+    if engine.value_of("UCI_Chess960") is None:
+        raise InputError(f"{spec.label} cannot play Chess960: it has no option UCI_Chess960")
+    return {"UCI_Chess960": "true"}
+
+
 def _options_for(rules: Rules, engine: EngineClient, spec: EngineSpec) -> dict[str, str]:
-    wanted = {}
-    if rules.chess960:
-        if engine.value_of("UCI_Chess960") is None:
-            raise InputError(f"{spec.label} cannot play Chess960: it has no option UCI_Chess960")
-        wanted["UCI_Chess960"] = "true"
+    wanted = chess960_options(engine, spec) if rules.chess960 else {}
     if rules.ponder:
         if engine.value_of("Ponder") is None:
             warn(f"{spec.label} has no option Ponder, and will not ponder")
