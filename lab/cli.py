@@ -15,6 +15,7 @@ from lab import commands
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+OTHER_SPELLINGS = {"analyze": "analyse"}
 VALUE_NAMES = {"<bool>": "", "<int>": "N", "<int range>": "N", "<str>": "TEXT", "<path>": "PATH"}
 
 
@@ -46,6 +47,7 @@ def run_command(arguments: list[str]) -> int:
     if arguments == ["--version"]:
         print(f"Taipan {VERSION}")
         return 0
+    arguments = [OTHER_SPELLINGS.get(arguments[0], arguments[0]), *arguments[1:]]
     try:
         return build_app(arguments[0])(arguments, prog_name="taipan", standalone_mode=False) or 0
     except (InputError, CompileError, OSError) as error:

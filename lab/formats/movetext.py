@@ -60,7 +60,7 @@ def has_moves(movetext: str) -> bool:
 
 def split_words(movetext: str) -> tuple[list[str], list[str]]:
     """Return the moves, and the words that are neither moves nor annotations."""
-    parts = ONE_MOVE.split(COMMENT.sub(" ", _plain(movetext)))
+    parts = ONE_MOVE.split(COMMENT.sub(" ", plain_text(movetext)))
     return parts[1::2], [word for word in WORD.findall(" ".join(parts[::2])) if word not in REMARKS]
 
 
@@ -69,7 +69,7 @@ def annotated_moves(movetext: str, black_starts: bool, with_scores: bool) -> Ann
 
     Unless `with_scores`, a score may be left out where that saves time.
     """
-    text = _plain(movetext)
+    text = plain_text(movetext)
     if "0-0" in text or "--" in text:  # for every move to begin with a letter
         text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O").replace(" --", " Z0")
     if "(" in text:
@@ -108,7 +108,8 @@ def seconds_off_the_clock(remarks: Column, increment: float) -> float | None:
     return max(_seconds(first) - _seconds(last) + increment * (len(remarks) - 1), 0)
 
 
-def _plain(movetext: str) -> str:
+def plain_text(movetext: str) -> str:
+    """Spell the moves in ASCII, and without their marks for en passant."""
     text = in_ascii(movetext)
     return text.replace("e.p.", " ").replace(" ep ", " ") if "p" in text else text
 

@@ -40,6 +40,7 @@ class PgnGame:
     result: str  # "1-0", "0-1", "1/2-1/2" or "*"
     line: int  # where the game starts in its file
     flaws: Skips  # of that file
+    text: str  # the whole game, as the file has it
 
     @property
     def black_starts(self) -> bool:
@@ -74,17 +75,17 @@ class PgnGame:
 
 
 def starting_board(game: PgnGame) -> chess.Board:
-    """Set up the game's first position. Raises ValueError.
-
-    Castling rights that only Chess960 explains make it a game of Chess960, as in python-chess.
-    """
+    """Set up the game's first position. Raises ValueError."""
     is_tagged = game.is_chess960()
     if "fen" not in game.tags:
         return chess.Board(chess960=is_tagged)
-    board = board_from_fen(game.tags["fen"], chess960=True)
-    if is_tagged or board.has_chess960_castling_rights():
-        return board
-    return board_from_fen(game.tags["fen"])
+    return board_of_either_kind(game.tags["fen"], is_tagged)
+
+
+def board_of_either_kind(fen: str, chess960: bool) -> chess.Board:
+    """Read a FEN. Castling rights that only Chess960 explains make it Chess960 in any case."""
+    board = board_from_fen(fen, chess960=True)
+    return board if chess960 or board.has_chess960_castling_rights() else board_from_fen(fen)
 
 
 def play_through(board: chess.Board, words: Iterable[str]) -> Iterator[chess.Move]:
@@ -145,7 +146,7 @@ def split_games(lines: Iterable[str], flaws: Skips | None = None) -> Iterator[Pg
 
 
 def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
-    flawed_line = line
+    flawed_line, text = line, scan.text[start : scan.at]
     for offset, cause in sorted(scan.flaws):
         flawed_line, start = flawed_line + scan.text.count("\n", start, offset), offset
         flaws.add(flawed_line, cause)
@@ -154,7 +155,7 @@ def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
         flaws.add(line, f"the moves end in {marked}, but the Result tag's {tagged} is taken")
     if scan.tags.get("fen") in ("", "?", "-"):
         del scan.tags["fen"]
-    return PgnGame(scan.tags, scan.main_line, tagged or marked or "*", line, flaws)
+    return PgnGame(scan.tags, scan.main_line, tagged or marked or "*", line, flaws, text)
 
 
 @functools.lru_cache

@@ -59,6 +59,9 @@ class Scan:
     marker: str = ""  # the result that ends the moves, as it is written
     flaws: list[tuple[int, str]] = field(default_factory=list)
     ran_out: bool = False  # so that more text might change the outcome
+    kept: list[str] = field(default_factory=list)  # the main line, in pieces
+    # Variations and ; comments, each with the number of those pieces before it.
+    asides: list[tuple[int, str]] = field(default_factory=list)
 
     def read_game(self) -> None:
         while self._read_tags():
@@ -91,7 +94,8 @@ class Scan:
         return True
 
     def _read_moves(self) -> None:
-        text, kept = self.text, []
+        self.kept, self.asides = [], []
+        text, kept = self.text, self.kept
         variations: list[int] = []  # where each open one began
         while True:
             token = self._next_token(is_in_list=not self.tags and not variations)
@@ -103,7 +107,11 @@ class Scan:
             if kind == "open":
                 variations.append(token.start())
             elif kind == "close":
+                if len(variations) == 1:
+                    self.asides.append((len(kept), text[variations[0] : self.at]))
                 del variations[-1:]
+            elif kind == "ignored" and not variations and token[0][0] == ";":
+                self.asides.append((len(kept), token[0]))
             elif kind == "comment":
                 comment = self._read_odd_comment()
                 kept.append("" if variations else comment)

@@ -20,6 +20,14 @@ class ScoredPv(NamedTuple):
     moves: str
 
 
+class PvReport(NamedTuple):
+    rank: int  # among the MultiPV lines, from 1
+    score: UciScore
+    depth: int
+    moves: list[str]
+    is_bound: bool = False
+
+
 class SearchResult(NamedTuple):
     move: str  # as the engine wrote it: the caller checks that it is legal
     ponder: str | None
@@ -60,11 +68,17 @@ class SearchResult(NamedTuple):
         by_rank: dict[int, ScoredPv | None] = {}
         for rank, words in _info_from_last(self.output):
             if rank not in by_rank and "pv" in words and (score := _score(words)):
-                pv = UCI_MOVES.match(" ".join(words[words.index("pv") + 1 :]))
-                by_rank[rank] = None
+                by_rank[rank], pv = None, _pv(words)
                 if pv and score.centipawns is not None and not _is_bound(words):
-                    by_rank[rank] = ScoredPv(score.centipawns, pv[0].strip())
+                    by_rank[rank] = ScoredPv(score.centipawns, pv)
         return [line for _, line in sorted(by_rank.items()) if line]
+
+    def pv_reports(self) -> Iterator[PvReport]:
+        """Yield everything that was reported with a score and moves, the latest first."""
+        for rank, words in _info_from_last(self.output):
+            if (score := _score(words)) and (moves := _pv(words).lower().split()):
+                depth = _number_after("depth", words) or 0
+                yield PvReport(rank, score, depth, moves, _is_bound(words))
 
 
 def _info_from_last(output: str) -> Iterator[tuple[int, list[str]]]:
@@ -74,6 +88,11 @@ def _info_from_last(output: str) -> Iterator[tuple[int, list[str]]]:
             del words[words.index("string") :]
         if "info" in words:
             yield _number_after("multipv", words) or 1, words
+
+
+def _pv(words: list[str]) -> str:
+    found = "pv" in words and UCI_MOVES.match(" ".join(words[words.index("pv") + 1 :]))
+    return found[0].strip() if found else ""
 
 
 def _is_bound(words: list[str]) -> bool:

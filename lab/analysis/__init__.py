@@ -1,0 +1,1 @@
+"""`taipan analyse`: an engine's view of games and positions."""
