@@ -5,9 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
-from scipy.special import expit
 
 from lab.stats.elo import Z_95, Counts, games_per_outcome, moments
 
@@ -28,7 +25,7 @@ class Rating(NamedTuple):
 
 
 def fit_ratings(encounters: Sequence[Encounter]) -> dict[str, Rating]:
-    """Ratings that average 0. An engine that won or lost every game has none."""
+    """Fit ratings that average 0. An engine that won or lost every game gets none."""
     names = _comparable([encounter for encounter in encounters if any(encounter.counts)])
     if not 2 <= len(names) <= MOST_PLAYERS:
         return {}
@@ -47,7 +44,7 @@ def fit_ratings(encounters: Sequence[Encounter]) -> dict[str, Rating]:
 
     strengths = np.zeros(len(names))
     for _ in range(MOST_STEPS):  # Newton's method, with steps short enough not to overshoot
-        expected = expit(strengths[firsts] - strengths[seconds])
+        expected = 1 / (1 + np.exp(strengths[seconds] - strengths[firsts]))
         surplus = games * (means - expected)
         gradient = np.bincount(firsts, surplus, len(names))
         gradient -= np.bincount(seconds, surplus, len(names))
@@ -67,7 +64,7 @@ def fit_ratings(encounters: Sequence[Encounter]) -> dict[str, Rating]:
 
 
 def _comparable(encounters: Sequence[Encounter]) -> list[str]:
-    """The largest group in which everyone has scored against everyone, if only through others."""
+    """Find the largest group in which all have scored against all, if only through others."""
     index: dict[str, int] = {}
     scored_against = []
     for first, second, counts in encounters:
@@ -76,8 +73,12 @@ def _comparable(encounters: Sequence[Encounter]) -> list[str]:
             scored_against.append((one, other))
         if any(counts[:-1]):
             scored_against.append((other, one))
-    if not scored_against:
-        return []
+    if len(index) <= 2 or not scored_against:
+        return list(index) if len(set(scored_against)) == 2 else []
+    # To import scipy takes as long as to read thousands of games, and a match of two needs none.
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     rows, columns = np.array(scored_against, dtype=np.int32).T
     graph = coo_array((np.ones(len(rows)), (rows, columns)), shape=(len(index), len(index)))
     _, groups = connected_components(graph, connection="strong")
