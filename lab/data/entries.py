@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from lab.data.labels import Label, Notation, Viewpoint, label_of, parse_label
 from lab.data.tables import Table
-from lab.formats.epd import COMMENT_MARKS, POSITION
+from lab.formats.epd import COMMENT_MARKS, match_position
 from lab.formats.skips import Skips
 from lab.progress import note
 
@@ -34,6 +34,8 @@ def line_entries(
     """Read a position from each line, by the columns of a header if there is one."""
     header = table = None
     for number, line in enumerate(lines, 1):
+        if not line.strip(' \t,;|"'):
+            continue
         if "/" not in line and (found := Table.from_header(line, viewpoint)):
             header = found
             continue
@@ -45,7 +47,7 @@ def line_entries(
                 header, table = None, fitting
             yield number, *(_in_row(line, table) if table else _in_line(line, viewpoint))
         except ValueError as error:
-            if line.strip(' \t,;|"') and not line.lstrip().startswith(COMMENT_MARKS):
+            if not line.lstrip().startswith(COMMENT_MARKS):
                 skips.add(number, error)
 
 
@@ -93,7 +95,7 @@ def lichess_entries(
 
 
 def _in_line(line: str, viewpoint: Viewpoint | None) -> tuple[FenFields, Label]:
-    if not (found := POSITION.match(line) or POSITION.match(ROW_NUMBER.sub("", line, count=1))):
+    if not (found := match_position(line) or match_position(ROW_NUMBER.sub("", line, count=1))):
         raise ValueError("no FEN")
     fields, rest = found.groups(""), found.string[found.end() :]
     if fields[4] and not fields[5] and not rest.strip(" \t;,"):  # four fields, and then a number
@@ -120,6 +122,6 @@ def _in_plain_entry(fields: dict[str, str], viewpoint: Viewpoint) -> tuple[FenFi
 
 
 def _fen_fields(text: str) -> FenFields:
-    if not (found := POSITION.match(text)):
+    if not (found := match_position(text)):
         raise ValueError("no FEN")
     return found.groups("")

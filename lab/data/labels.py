@@ -38,12 +38,11 @@ LABEL = np.dtype(list(zip(Label._fields, ("i2", "f4", "?", "?", "u1"), strict=Tr
 WHITES_POINTS = {"1-0": 1.0, "white": 1.0, "0-1": 0.0, "black": 0.0} | dict.fromkeys(
     ("1/2-1/2", "½-½", "0.5-0.5", "1/2", "½", "draw"), 0.5
 )
-BLANKS = ("", "*", "na", "n/a", "null", "none")
+BLANKS = ("", "*", "na", "nan", "n/a", "null", "none")
 PLAIN_SPELLING = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"} | dict.fromkeys("\"'“”"))
 MATE = re.compile(r"([-+]?)[#m]([-+]?)[1-9]\d*")
 FIELD = r"[^\s;,|\[\]]++"
 DECIMAL = rf"{FIELD}(?:,\d+)?"  # where a comma cannot be a separator
-LONGEST_LABEL = 2000  # characters; the patterns below would be slow on a whole book
 
 
 class Form(NamedTuple):
@@ -73,7 +72,7 @@ PATTERNS = [re.compile(form.pattern, re.IGNORECASE) for form in FORMS]
 @functools.lru_cache(maxsize=1 << 14)
 def parse_label(text: str, viewpoint: Viewpoint | None) -> Label:
     """Read all that follows a FEN on its line. Raises ValueError."""
-    plain = text[:LONGEST_LABEL].translate(PLAIN_SPELLING)
+    plain = text.translate(PLAIN_SPELLING)
     plain = re.sub(r" #(?![-+]?\d+\s*(?:[|,;]|$)).*", "", plain).rstrip(" \t;,|")
     for form, pattern in zip(FORMS, PATTERNS, strict=True):
         if found := pattern.fullmatch(plain):

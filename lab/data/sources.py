@@ -96,12 +96,15 @@ class SourceStream:
         self.path, self.counts = path, LabelCounts()
         self.header = Header(f"the maker of {path.name}")
         self.is_taipans = is_position_file(path)
+        self._progress, self._counts_lines = Progress(f"Positions of {path.name}"), False
         if self.is_taipans:
             self.header, self._batches = read_header(path), checked_batches(path)
         elif is_bullet_file(path):
             self._batches = bullet_batches(path)
         else:
-            head, blocks = with_head(read_blocks(path))
+            # Text may be read to its end before it yields any position, so its lines are counted.
+            self._progress, self._counts_lines = Progress(f"Lines of {path.name}"), True
+            head, blocks = with_head(self._counted(read_blocks(path)))
             if is_pgn(head):
                 labels = "results and comments" if "{" in head else "results"
                 self.header = Header(f"the {labels} in {path.name}")
@@ -112,14 +115,19 @@ class SourceStream:
             self._batches = _agreeing_with_material(path, batches, doubted)
 
     def __iter__(self) -> Iterator[Positions]:
-        with Progress(f"Positions of {self.path.name}") as progress:
+        with self._progress:
             for batch in self._batches:
                 self.counts.add(batch)
-                progress.advance(len(batch))
+                self._progress.advance(0 if self._counts_lines else len(batch))
                 yield batch
         if not self.counts.positions:
             raise InputError(f"{self.path}: holds no labelled positions")
         note(f"{self.path}: {self.counts}")
+
+    def _counted(self, blocks: Iterable[str]) -> Iterator[str]:
+        for block in blocks:
+            self._progress.advance(block.count("\n") + 1)
+            yield block
 
 
 def read_sources(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import chess
 
 from core.fen import board_from_fen
+from lab.formats.moves import in_ascii
 
 END_OF_FIELD = r"""(?![^\s;,|"'\[])"""
 COUNTER = rf"(\d{{1,9}}){END_OF_FIELD}"
@@ -43,6 +44,11 @@ def position_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
+def match_position(text: str) -> re.Match[str] | None:
+    """Match the FEN that begins some text, whose dashes a word processor may have replaced."""
+    return POSITION.match(text) or POSITION.match(in_ascii(text))
+
+
 def parse_epd(line: str) -> Epd:
     """Take a FEN or EPD line apart. Raises ValueError.
 
@@ -50,7 +56,7 @@ def parse_epd(line: str) -> Epd:
     """
     if start := START_POSITION.match(line):
         line = chess.STARTING_FEN + line[start.end() :]
-    if not (found := POSITION.match(line)):
+    if not (found := match_position(line)):
         raise ValueError(f"not a FEN or EPD position: {line[:60]!r}")
     operations = _operations(line[found.end() :].lstrip("\"'"))
     counters = found[5] or operations.get("hmvc", "0"), found[6] or operations.get("fmvn", "1")

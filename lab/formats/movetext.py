@@ -12,7 +12,7 @@ ONE_MOVE = re.compile(
     rf"""( (?: [{LETTER}] [-A-Za-z:@]{{0,4}}+ \d (?: [-x:]?+[a-h]\d |)
                (?: (?<=[18]) (?: [=/]?+[QRBNqrbn](?![a-h\dx]) | \([QRBN]\) ) |)
              | [Oo0]-[Oo0](?:-[Oo0]|) | OOO?\b | -(?<![-+/]-)-(?![-+/]) | 0000 | @@@@
-           ) [+\#]*+ )""",
+           ) [+\#]*+ ) [ .1-9]*+""",
     re.VERBOSE | re.ASCII,
 )
 # Most of the time of `stats` goes here, so it takes a move to end where its word does.
@@ -26,7 +26,7 @@ ANNOTATED_MOVE = re.compile(
     | \{ [^}]*+ | [A-Za-z][-A-Za-z:]*+""",
     re.VERBOSE | re.ASCII,
 )
-COMMENT = re.compile(r"\{[^}]*\}")
+COMMENT = re.compile(r"\{[^}]*\}?")
 WORD = re.compile(rf"[{LETTER}]+")
 REMARKS = ("e", "p", "ep", "N", "TN", "D", "RR", "ch", "mate")  # that are no moves, and no flaws
 

@@ -11,7 +11,7 @@ import chess
 from core.errors import InputError
 from core.fen import board_from_fen
 from lab.files import BLOCK_SIZE, read_blocks, take
-from lab.formats.moves import parse_move
+from lab.formats.moves import in_ascii, parse_move
 from lab.formats.movetext import AnnotatedMoves, annotated_moves, split_words
 from lab.formats.pgn_scanner import RESULT, TAG_START, Scan
 from lab.formats.skips import Skips
@@ -67,7 +67,8 @@ class PgnGame:
 
     def is_chess960(self) -> bool:
         """Tell by the Variant tag. Raises ValueError if that names another game than chess."""
-        variant = self.tags.get("variant", "")
+        if not (variant := self.tags.get("variant")):
+            return False
         name = re.sub(r"[\W_]", "", variant.lower())
         if not (STANDARD.fullmatch(name) or CHESS960.fullmatch(name)):
             raise ValueError(f"the variant {variant[:20]!r} is not chess")
@@ -153,8 +154,8 @@ def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
     tagged, marked = _result_of(scan.tags.get("result", "")[:20]), _result_of(scan.marker)
     if tagged and marked and tagged != marked:
         flaws.add(line, f"the moves end in {marked}, but the Result tag's {tagged} is taken")
-    if scan.tags.get("fen") in ("", "?", "-"):
-        del scan.tags["fen"]
+    if (fen := in_ascii(scan.tags.pop("fen", ""))) not in ("", "?", "-"):
+        scan.tags["fen"] = fen
     return PgnGame(scan.tags, scan.main_line, tagged or marked or "*", line, flaws, text)
 
 

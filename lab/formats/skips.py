@@ -9,7 +9,7 @@ CAUSES_SHOWN, PLACES_SHOWN = 5, 3
 
 
 class Skips:
-    """`what` heads the warning, as in "lines skipped", and `unit` is what places are counted in."""
+    """The places that were left out of one file. `what` heads the warning: "lines skipped"."""
 
     def __init__(self, path: Path | str, what: str, unit: str = "line") -> None:
         self.path, self.count = path, 0
@@ -17,7 +17,7 @@ class Skips:
         self._places: dict[str, list[int]] = {}  # by cause, so that a common one hides no other
 
     def add(self, place: int, cause: Exception | str) -> None:
-        """The cause must quote any text from the file with `repr`, as it goes to a terminal."""
+        """Note a place. Its cause goes to a terminal, so must quote the file's text by `repr`."""
         self.count += 1
         if str(cause) in self._places or len(self._places) < CAUSES_SHOWN:
             places = self._places.setdefault(str(cause), [])

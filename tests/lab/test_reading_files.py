@@ -38,7 +38,6 @@ SAVED_FORMS = {
     "utf-16-be": TEXT.encode("utf-16-be"),
     "utf-32": TEXT.encode("utf-32"),
     "windows": TEXT.replace("\n", "\r\n").encode("cp1252"),
-    "joined": TEXT.encode("cp1252")[:-6] + b"\n" + "\ufefflast\n".encode(),
     "cr": TEXT.replace("\n", "\r").encode(),
     "no-last-newline": TEXT.rstrip().encode(),
     "gzip": gzip.compress(TEXT.encode("utf-16")),
@@ -95,6 +94,11 @@ def test_accents_survive_deep_in_a_file(tmp_path, encodings):
     filler = "1. e4 e5\n" * (BLOCK_SIZE // 4)
     (tmp_path / "file").write_bytes(b"".join((filler + TEXT).encode(each) for each in encodings))
     assert read_text(tmp_path / "file") == (filler + TEXT) * 2
+
+
+def test_a_file_may_be_joined_from_two_encodings(tmp_path):
+    (tmp_path / "file").write_bytes(TEXT.encode("cp1252") + TEXT.encode("utf-8-sig"))
+    assert read_text(tmp_path / "file") == TEXT * 2
 
 
 def test_an_endless_line_is_refused_in_little_memory(tmp_path):

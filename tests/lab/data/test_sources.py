@@ -61,6 +61,7 @@ def labels(tmp_path):
         (",#-3", -32000, NO_RESULT),
         (" acd 9; ce 35;", -35, NO_RESULT),
         (" [0.64]", 100, NO_RESULT),  # by Elo's formula, 100 promises 64%
+        (",35,NaN", -35, NO_RESULT),
         (" [-1]", NO_SCORE, BLACK_WINS),
         (",35,1-0", -35, WHITE_WINS),
     ],
@@ -95,7 +96,7 @@ def test_columns_in_which_nobody_would_win_are_refused(labels):
         (FEN, "no label"),
         (f"{FEN} [7]", "not a result"),
         (f"{FEN} | 0.35 | 1.0", "whole centipawns"),
-        (f"{FEN} | nan | 1.0", "whole centipawns"),
+        (f"{FEN} | inf | 1.0", "whole centipawns"),
         ("8/8/4k3/8/8/6K1/2P5/9 b - - 1-0", "no FEN"),
         ("8/8/4k3/8/8/6K2/2P5/7 b - - 1-0", "eight squares"),
         ("8/8/4k3/8/8/8/2P5/8 b - - 1-0", "impossible"),

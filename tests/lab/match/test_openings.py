@@ -38,6 +38,12 @@ def test_every_spelling_of_a_position_reads_alike(read, content):
     assert read(content) == {Opening(f"{EN_PASSANT} 0 3")}
 
 
+def test_a_word_processors_dashes_are_read(read):
+    fen = "4k3/8/8/8/8/8/8/R3K3 w - - 0 1"
+    for form in ("{}", '[FEN "{}"]'):
+        assert read(form.format(fen.replace("-", "\N{EN DASH}"))) == {Opening(fen)}
+
+
 def test_pgn_lines_need_no_tags_and_can_be_cut(read):
     lines = "1. e4 {best} e5 (1... c5) 2. Nf3! *\n1.d4 d5\n1. e4 e5 2. Nc3"
     assert {opening.moves for opening in read(lines, plies=2)} == {
@@ -88,6 +94,7 @@ def test_the_order_depends_on_the_seed_alone():
 def test_public_openings_are_read(test_data):
     folder = test_data / "openings"
     lines = Openings(str(folder / "8moves_v3.pgn.zip"), seed=1)
+    assert lines.fingerprint == "07e0d68d0ccacb7c"  # saved matches rely on it
     assert (len(lines), len(lines.pick(0).moves)) == (34_700, 16)
     starts = Openings(str(folder / "FRC_openings.epd"), seed=1, chess960=True)
     starts.check(0)

@@ -3,7 +3,7 @@ import pytest
 
 from lab.solve.marking import forces_mate
 from lab.solve.suite import read_suite
-from tests.lab.support import FAULTS, fake, printed_json, refusal, taipan
+from tests.lab.support import FAULTS, fake, printed_json, refusal, taipan, traced_engines
 
 # The scripted engine always plays Ra8. With the king on g6 that mates; from f6 it does not.
 MATE, CHECK = "7k/8/6K1/8/8/8/8/RR6 w - -", "7k/8/5K2/8/8/8/8/R7 w - -"
@@ -90,6 +90,14 @@ def test_being_mated_is_solved_by_seeing_it(suite, capsys, score, solved):
     engine = fake(Style="script", Script="a1a8", Mate=score)
     (answer,) = printed_json(capsys, "solve", suite, "--engine", engine)["positions"]
     assert (answer["expected"], answer["solved"]) == ("mated in 2", solved)
+
+
+def test_chess960_needs_its_flag_and_is_sent_with_file_letters(suite, tmp_path, capsys):
+    suite.write_text("rkrnnbbq/pppppppp/8/8/8/8/PPPPPPPP/RKRNNBBQ w KQkq - bm e4;")
+    assert "add --chess960" in refusal(capsys, "solve", suite)
+    (trace := tmp_path / "trace").mkdir()
+    assert taipan("solve", suite, "--engine", fake(Trace=trace), "--chess960", "--depth", 1) == 0
+    assert any(" w CAca " in line for sent in traced_engines(trace).values() for line in sent)
 
 
 def test_stalemate_is_not_mate():
