@@ -35,7 +35,7 @@ class Parameters:
 
     @property
     def body(self) -> bytes:
-        """The weights without what is said about them, as a network has it."""
+        """Return the weights alone, without description or WDL model, as a network does."""
         return repr((self.groups, self.middlegame, self.endgame)).encode()
 
     @property
@@ -78,7 +78,7 @@ def _text_of(content: bytes) -> str:
 
 
 def parse_parameters(text: str) -> Parameters:
-    """A group or term that the text lacks is skipped. A mistake is a ValueError with its key."""
+    """Read TOML. What it lacks is left at 0, and a mistake is a ValueError that names its key."""
     document = tomllib.loads(text)
     version = next((value for key, value in document.items() if key.lower() == "format"), None)
     if type(version) is not int or version < 1:
@@ -154,7 +154,7 @@ def _wdl_model(value: Any) -> WdlModel:
 
 
 def format_parameters(parameters: Parameters) -> str:
-    """No TOML library lines numbers up in columns, and the boards need that to be readable."""
+    """Write TOML by hand, as no library lines a board's numbers up in columns."""
     description = json.dumps(parameters.description, ensure_ascii=False).replace("\x7f", r"\u007f")
     lines = [
         "# Weights of Taipan's evaluation, in centipawns. Boards are drawn from White's side.",

@@ -26,7 +26,7 @@ Choices = list[chess.polyglot.Entry]
 def likeliest_first(
     choices_in: Callable[[chess.Board], Choices], plies: int
 ) -> Iterator[tuple[chess.Board, Choices]]:
-    """Each position once, in the order of the chance that play by weight reaches it."""
+    """Yield each position once, in the order of the chance that play by weight reaches it."""
     arrival = itertools.count()  # breaks ties, as boards have no order
     waiting, seen = [(-1.0, next(arrival), chess.Board())], set()
     while waiting:
@@ -49,7 +49,7 @@ def after(board: chess.Board, move: chess.Move) -> chess.Board:
 
 
 def score(engine: Engine, board: chess.Board, depth: int) -> int:
-    """For the side to move."""
+    """Search the position, and return the score for the side to move."""
     line = engine.search(board, Limits(depth=depth)).lines[0]
     if line.centipawns is not None:
         return line.centipawns
@@ -75,7 +75,7 @@ def derive_book(source: chess.polyglot.MemoryMappedReader, engine: Engine) -> by
 
 
 def derive_openings(source: chess.polyglot.MemoryMappedReader, engine: Engine) -> str:
-    """All are of one length, so that none leads into another."""
+    """Choose balanced openings. All are of one length, so that none leads into another."""
     openings = []
     with Progress("openings", OPENING_COUNT) as progress:
         for board, _ in likeliest_first(lambda board: list(source.find_all(board)), OPENING_PLIES):

@@ -7,7 +7,7 @@ from lab.formats.pgn import WHITES_HALF_POINTS, PgnGame, play_through, starting_
 
 
 class MoveTally:
-    """Its size grows with the number of different moves, not with the number of games."""
+    """Counts opening moves, in memory that grows with the different moves and not the games."""
 
     def __init__(self, plies: int) -> None:
         self._plies = plies
@@ -15,7 +15,7 @@ class MoveTally:
         self._half_points = Counter[BookMove]()
 
     def add(self, game: PgnGame) -> None:
-        """Raises ValueError, and counts nothing, if the opening cannot be played through."""
+        """Count a game's opening. If it cannot be played, raise ValueError and count nothing."""
         board, played = starting_board(game), {}
         for_white = WHITES_HALF_POINTS.get(game.result, 1)  # an unfinished game counts as a draw
         for move in play_through(board, game.move_words()[: self._plies]):
@@ -26,7 +26,7 @@ class MoveTally:
         self._half_points.update(played)
 
     def weights(self, min_games: int) -> dict[BookMove, int]:
-        """Two for each win and one for each draw. A move that only ever lost is left out."""
+        """Give a move two for each win and one for each draw. One that only lost is left out."""
         scored = self._half_points.items()
         return {
             move: points for move, points in scored if points and self._games[move] >= min_games

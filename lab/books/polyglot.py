@@ -20,7 +20,7 @@ def book_move(board: chess.Board, move: chess.Move) -> BookMove:
 
 
 def book_bytes(weights: Mapping[BookMove, int]) -> bytes:
-    """Sorted by key, and the heaviest move first. Weights are scaled down where they must be."""
+    """Write the entries by key, the heaviest move first. Weights are scaled down to fit 16 bits."""
     content = bytearray()
     for key, entries in groupby(sorted(weights), key=lambda entry: entry[0]):
         moves = sorted(((weights[entry], entry[1]) for entry in entries), reverse=True)

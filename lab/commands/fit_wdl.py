@@ -57,7 +57,7 @@ def run(
 
 
 def _refuse_other_scores(source: Source, scorer: Model, name: str) -> None:
-    """As far as the file tells: one that datagen did not write is taken on trust."""
+    """Refuse data that another evaluation scored. A file not from datagen is taken on trust."""
     settings, own = source.header.settings, weights_checksum(scorer)
     is_taipan = settings.get("engine", "Taipan").startswith("Taipan")
     if not is_taipan or settings.get("--evaluation", own) != own:

@@ -48,8 +48,14 @@ def run(
     validation: Annotated[
         float, typer.Option(metavar="SHARE", help="Of the games, held out to tell when to stop.")
     ] = TuningSettings.validation,
-    restraint: Annotated[
-        float, typer.Option(metavar="N", help="Hold each weight at its start as N positions would.")
+    l2_strength: Annotated[
+        float,
+        typer.Option(
+            "--l2",
+            "--restraint",
+            metavar="N",
+            help="L2 regularisation: hold each weight at its start as N positions would.",
+        ),
     ] = TuningSettings.l2_strength,
     scale: Annotated[
         float | None,
@@ -67,10 +73,10 @@ def run(
     """
     require_within("--result-weight", result_weight, 0, 1)
     require_within("--validation", validation, 0.001, 0.5)
-    require_within("--restraint", restraint, 0.001, 1e9)
+    require_within("--l2 or --restraint", l2_strength, 0.001, 1e9)
     if scale is not None:
         require_within("--scale", scale, 10, 10_000)
-    settings = TuningSettings(result_weight, validation, restraint, scale, steps, seed)
+    settings = TuningSettings(result_weight, validation, l2_strength, scale, steps, seed)
     parameters = load_parameters(start)
     terms = chosen_terms(parameters, only or ())
     for output in (out, report_beside(out, ".toml")):

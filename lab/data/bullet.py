@@ -73,7 +73,7 @@ def bullet_batches(path: Path) -> Iterator[Positions]:
 
 
 def to_bullet(positions: Positions) -> Records:
-    """A record must have both labels, so a missing score is written as 0 and a result as a draw."""
+    """Make bullet's records. They need both labels, so 0 and a draw stand in for missing ones."""
     boards, is_blacks = FROM_TAIPAN[_boards_of(positions)], positions["ply"] % 2 == 1
     boards[is_blacks] = SIDES_SWAPPED[boards[is_blacks][:, RANKS_REVERSED]]
     score = np.where(positions["score"] == NO_SCORE, 0, positions["score"])

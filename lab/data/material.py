@@ -18,7 +18,7 @@ def whites_lead(positions: Positions) -> NDArray[np.int16]:
 
 
 def has_hunted_king(positions: Positions) -> NDArray[np.bool_]:
-    """A bare king against a rook, two minor pieces, or more."""
+    """Tell where a bare king faces a rook, two minor pieces, or more."""
     is_bare = total_material(positions) == abs(whites_lead(positions))
     pieces = _sum(positions, np.tile(WORTH * (WORTH > 1), 2))
     hunted: NDArray[np.bool_] = is_bare & (pieces >= WORTH[ROOK])

@@ -31,7 +31,7 @@ class FenPacker:
     def pack(
         self, placement: str, turn: str, rights: str, passed: str, clock: str, move_number: str
     ) -> memoryview:
-        """The record is valid until the next call. Raises ValueError."""
+        """Return the record, which is valid until the next call. Raises ValueError."""
         ranks = placement.translate(EXPANSION).split("/")[::-1]
         if set(map(len, ranks)) != {8}:
             raise ValueError("a rank of the FEN does not have eight squares")

@@ -64,7 +64,7 @@ def _book_plies(moves: AnnotatedMoves, is_engine_game: bool) -> set[int]:
 def _game_positions(
     game: PgnGame, moves: AnnotatedMoves, book: set[int], mark: int, are_movers: bool
 ) -> bytearray:
-    """Raises ValueError for a game that cannot be used."""
+    """Pack a game's quiet positions. Raises ValueError for a game that cannot be used."""
     board = starting_board(game)
     result = WHITES_HALF_POINTS.get(game.result, NO_RESULT)
     if result == NO_RESULT and not any(moves.scores):

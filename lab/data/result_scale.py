@@ -49,7 +49,7 @@ class Interpretation:
             self._seen[notation].update({kind: int(mask.sum()) for kind, mask in kinds.items()})
 
     def decide(self) -> None:
-        """Raises ValueError if the file does not tell."""
+        """Settle the scale, and what lone numbers are. Raises ValueError if it cannot be told."""
         lone, columns = self._seen[Notation.LONE], self._seen[Notation.COLUMN]
         self.lone_are_scores = not self._is_stated and 2 * lone["beyond"] > lone.total()
         seen = self._seen[Notation.NUMBER] + columns + (Counter() if self.lone_are_scores else lone)

@@ -70,7 +70,7 @@ class Table:
         return {role: cells[index] for role, index in self.columns.items()}
 
     def label(self, row: dict[str, str]) -> Label:
-        """Raises ValueError."""
+        """Read a row's score and result. Raises ValueError."""
         score, mate = row.get("score", "").strip(), row.get("mate", "").strip()
         if score.lower() in BLANKS and mate.lower() not in BLANKS:
             score = "#" + mate.removesuffix(".0")

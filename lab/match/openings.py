@@ -36,7 +36,7 @@ class OpeningEntry(NamedTuple):
 
 
 class Openings:
-    """`source` is a file, "none" for the start position, or None for the default.
+    """A shuffled book. `source` is a file, "none" for the start position, or None for Taipan's.
 
     An opening that cannot be played, or whose game is already over, is left out with a warning.
     """

@@ -68,7 +68,7 @@ class Scorecard:
         return sorted(self.marked, key=lambda each: each[0].line)
 
     def _themes(self) -> dict[str, Marked]:
-        """STS names its positions by theme and number."""
+        """Group the positions by theme, which STS puts before the number in their names."""
         themes = defaultdict(list)
         spellings: dict[str, str] = {}  # by what precedes ")": STS spells one theme in two ways
         for problem, answer in self._in_order():

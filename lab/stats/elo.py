@@ -17,7 +17,7 @@ NELO_SCALE = 800 / math.log(10)
 
 @dataclass(frozen=True)
 class Estimate:
-    """None is undefined. Errors are half the width of the 95% interval."""
+    """A difference in strength. None is undefined, and errors are half the 95% interval."""
 
     elo: float | None = None
     elo_error: float | None = None
@@ -62,7 +62,7 @@ def games_per_outcome(counts: Sequence[float]) -> int:
 
 
 def moments(weights: Sequence[float]) -> tuple[float, float]:
-    """The mean and variance of the score, given counts or probabilities of the outcomes."""
+    """Return the score's mean and variance, given counts or probabilities of the outcomes."""
     outcomes = list(zip(weights, outcome_scores(weights), strict=True))
     total = sum(weights)
     mean = sum(weight * score for weight, score in outcomes) / total

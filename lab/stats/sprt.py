@@ -94,7 +94,7 @@ def _fit_normalized(observed: list[float], nelo: float) -> list[float]:
 
 
 def _likeliest(observed: list[float], constraint: list[float]) -> list[float]:
-    """The distribution that best explains what was observed, and averages `constraint` to 0."""
+    """Find the distribution that best explains the observations and averages `constraint` to 0."""
     from scipy.optimize import brentq  # slow to import, and needed only for an SPRT
 
     terms = list(zip(observed, constraint, strict=True))

@@ -14,7 +14,7 @@ FORMAT = 1
 
 @dataclass(frozen=True, kw_only=True)
 class PairingSummary:
-    """From the first engine's side."""
+    """The figures of the games between two engines, from the first one's side."""
 
     first: str
     second: str

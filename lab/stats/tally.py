@@ -109,7 +109,7 @@ class Pairing:
 
 
 class Tally:
-    """`pairings` are those known beforehand, which fixes their order and who is first in each."""
+    """Counts a match's games. `pairings` that are given keep their order, and who is first."""
 
     def __init__(self, pairings: Iterable[tuple[str, str]] = (), first: str | None = None) -> None:
         self.pairings: dict[frozenset[str], Pairing] = {}

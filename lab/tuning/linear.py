@@ -53,20 +53,20 @@ class Linearised:
     shares: Floats  # of the middlegame's sum and of the endgame's in each score
 
     def gradient(self, slopes: Floats) -> Weights:
-        """Of a function whose slope by each score is given."""
+        """Return the gradient, by the weights, of a function whose slope by each score is given."""
         transposed = self.matrix.T
         by_phase = (self.shares * slopes).astype(np.float32)
         return np.array([transposed @ row for row in by_phase], np.float64)
 
     def jacobian(self, slopes: Floats, columns: NDArray[np.intp]) -> NDArray[np.float32]:
-        """For each position, the same by the chosen middlegame weights and then endgame ones."""
+        """Return each position's gradient by the chosen middlegame and then endgame weights."""
         dense = self.matrix[:, columns].toarray()
         by_phase = (self.shares * slopes).astype(np.float32)
         return np.hstack([dense * row[:, None] for row in by_phase])
 
 
 def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Block]:
-    """Of the parameters only the groups matter. The data kernel must be loaded."""
+    """Count the terms of the parameters' groups, by position. The data kernel must be loaded."""
     evaluator, rows = Scorer(parameters).evaluator, Rows()
     for batch in in_batches(positions, MOST_ROWS):
         collect_rows(evaluator, pointer_to(batch), len(batch), rows)

@@ -40,7 +40,7 @@ class Objective:
         return sum(losses) / len(self), np.sum(gradients, axis=0) / len(self)
 
     def curvature(self, weights: Weights, columns: NDArray[np.intp]) -> Floats:
-        """Gauss and Newton's estimate of the second derivatives, from a sample of the blocks."""
+        """Estimate the second derivatives by the Gauss-Newton method, from a sample of blocks."""
         sample = self.blocks[:: len(self.blocks) // CURVATURE_BLOCKS + 1]
         total = np.zeros((2 * len(columns), 2 * len(columns)))
         for block in sample:

@@ -17,7 +17,7 @@ SMOOTH_GROUPS = ("mobility",)  # each entry of their lists is a small step from 
 
 
 def l2_matrix(terms: Sequence[Term]) -> Floats:
-    """M, for which changes x to the terms' weights of one phase cost x M x."""
+    """Build the matrix M for which changes x to the terms' weights of one phase cost x M x."""
     places = {index: n for n, index in enumerate(i for term in terms for i in term.indices)}
     matrix = np.identity(len(places))
     for term in terms:

@@ -15,7 +15,7 @@ PAWN_SQUARES = slice(8, 56)
 
 
 def chosen_terms(start: Parameters, only: Sequence[str]) -> list[Term]:
-    """`only` names groups or terms, which the start may lack. Without it, what the start has."""
+    """List the terms that `only` names by group or key, or without it those of the start."""
     names = [name for text in only for name in text.lower().replace(",", " ").split()]
     for name in names:
         if not any(name in (term.group, term.key) for term in TERMS):

@@ -88,7 +88,7 @@ class Tuning:
             )
 
     def outcome(self) -> TuningOutcome:
-        """The best so far."""
+        """Report on the best weights so far."""
         descent, settings = self._descent, self._settings
         tuned = with_weights(self._start, descent.best, self._terms)
         facts = {
@@ -96,7 +96,7 @@ class Tuning:
             "Weights": f"{2 * sum(len(term.indices) for term in self._terms):,}",
             "Sigmoid scale": f"{self._scale:.0f} centipawns",
             "Weight of results": f"{settings.result_weight:g}",
-            "Restraint": f"{settings.l2_strength:g} positions",
+            "L2 regularisation": f"{settings.l2_strength:g} positions",
             "Steps": f"{len(descent.steps) - 1}, the best after {descent.best_step}",
         }
         loss = self._validation.loss(weights_of(tuned))

@@ -18,7 +18,7 @@ LONGEST_RUN = 500
 
 
 def fit_scale(scores: Floats, points: Floats) -> float:
-    """The s for which 1 / (1 + exp(-score / s)) is nearest to the points."""
+    """Find the s for which 1 / (1 + exp(-score / s)) is nearest to the points."""
     stride = len(scores) // SCALE_SAMPLE + 1
     scores, points = scores[::stride], points[::stride]
     if not scores.any():
@@ -32,7 +32,7 @@ def fit_scale(scores: Floats, points: Floats) -> float:
 
 
 def is_at_bound(scale: float) -> bool:
-    """Then the fit has found no scale, as when all games are drawn."""
+    """Tell whether the fit has failed to find a scale, as it does when all games are drawn."""
     return any(math.isclose(scale, bound, rel_tol=0.01) for bound in SCALE_BOUNDS)
 
 
@@ -41,7 +41,7 @@ def has_results(positions: Positions) -> bool:
 
 
 def fit_label_scale(positions: Positions) -> float | None:
-    """What the labels' scores mean in points, if there are results beside them to tell."""
+    """Fit what the labels' scores mean in points, if there are results beside them to tell."""
     both = (positions["score"] != NO_SCORE) & (positions["result"] != NO_RESULT)
     if not both.any():
         return None
@@ -49,7 +49,7 @@ def fit_label_scale(positions: Positions) -> float | None:
 
 
 def blend(positions: Positions, label_scale: float | Floats, result_weight: float) -> Floats:
-    """A position that has only one of the two labels counts by that one alone."""
+    """Mix result and score into the target. A position with one label counts by that alone."""
     score, result = positions["score"], positions["result"]
     weight = np.select([score == NO_SCORE, result == NO_RESULT], [1, 0], result_weight)
     points: Floats = weight * result / 2 + (1 - weight) * expit(score / label_scale)
@@ -57,7 +57,7 @@ def blend(positions: Positions, label_scale: float | Floats, result_weight: floa
 
 
 def held_out(positions: Positions, share: float, seed: int) -> NDArray[np.bool_]:
-    """Which positions validate. Those of one game are too alike to be on both sides.
+    """Choose the validation set. The positions of one game are too alike to be on both sides.
 
     Where games are not known, runs of neighbours stay together, as files are often in game order.
     """

@@ -53,7 +53,7 @@ class Observations:
         self.counts = tally[seen]
 
     def fit(self) -> WdlModel:
-        """By maximum likelihood, in whole centipawns."""
+        """Fit the model by maximum likelihood, in whole centipawns."""
 
         def loss(logs: Floats) -> float:
             return self.log_loss(_model(np.exp(logs)))
@@ -77,7 +77,7 @@ class Observations:
                 yield Band(low, end - 1, total, *shares)
 
     def _chances(self, model: WdlModel) -> Floats:
-        """Of a loss, a draw and a win: `WdlModel.win_chance` for whole arrays."""
+        """Return the chances of a loss, a draw and a win, as `WdlModel` does for one score."""
         midpoint, spread = (
             np.interp(self.materials, (0, FULL_MATERIAL), ends)
             for ends in (model.midpoint, model.spread)
