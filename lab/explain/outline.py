@@ -1,5 +1,6 @@
 """A recorded search in words, cut down to a size that a person can read."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Generic
 
@@ -19,6 +20,8 @@ class OutlineEntry:
     beta: str = ""
     size: int = 0  # the nodes visited from here down
     is_best: bool = False  # on the best line
+    is_best_so_far: bool = False  # better for its parent's player than every move before it
+    narrows: bool = False  # its value raises its parent's alpha, or lowers its beta
     cut_count: int = 0
     why_cut: str = ""  # why the last `cut_count` moves from here were not searched
     children: list["OutlineEntry"] = field(default_factory=list)
@@ -68,6 +71,7 @@ class Outliner(Generic[Move]):
         fallbacks: dict[str, list[str]],
     ) -> None:
         width = len(node.moves) if len(path) < self._whole_plies else self._width
+        sign, best_so_far = 1 if entry.player == "MAX" else -1, -math.inf
         for index, move in enumerate(node.moves):
             line = [*path, self._subject.name_move(move)]
             self._subject.play(move)
@@ -77,7 +81,11 @@ class Outliner(Generic[Move]):
                 child = node.children[index]
                 if index < width or child is node.best:
                     is_best = entry.is_best and child is node.best
-                    entry.children.append(self._entry(child, line, fallbacks, is_best))
+                    shown = self._entry(child, line, fallbacks, is_best)
+                    shown.is_best_so_far = sign * child.value > best_so_far
+                    shown.narrows = sign * child.value > (child.alpha if sign > 0 else -child.beta)
+                    entry.children.append(shown)
+                best_so_far = max(best_so_far, sign * child.value)
                 if child.alpha < child.value < child.beta:
                     fallbacks = fallbacks | {entry.player: line}
             self._subject.undo()

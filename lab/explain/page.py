@@ -2,41 +2,27 @@
 
 from collections.abc import Sequence
 
-import chess.svg
-import jinja2
-from markupsafe import Markup
-
 from engine.reference.minimax import Move
 from lab.explain.comparison import HEADERS, TITLES, Comparison
-from lab.explain.outline import Outliner
+from lab.explain.outline import OutlineEntry, Outliner
 from lab.explain.recording import MOST_SHOWN, Method
+from lab.report.page import render_page
 
 MOVES_BESIDE_BEST = 218  # no chess position has more
-
-_templates = jinja2.Environment(
-    loader=jinja2.ChoiceLoader(
-        [jinja2.PackageLoader("lab.explain"), jinja2.PackageLoader("lab.report")]
-    ),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-)
-_templates.policies["json.dumps_kwargs"] = {
-    "separators": (",", ":"),
-    "default": lambda entry: {key: value for key, value in vars(entry).items() if value},
-}
 
 
 def table_page(
     introduction: str, headers: Sequence[str], rows: list[list[str]], remarks: list[str]
 ) -> str:
-    return _templates.get_template("explain.html").render(
-        introduction=introduction, headers=headers, rows=rows, remarks=remarks
+    return render_page(
+        "explain.html", introduction=introduction, headers=headers, rows=rows, remarks=remarks
     )
 
 
 def comparison_page(comparison: Comparison[Move], shown: Method) -> str:
     subject = comparison.subject
-    return _templates.get_template("tree.html").render(
+    return render_page(
+        "tree.html",
         introduction=subject.introduction,
         headers=HEADERS,
         rows=comparison.rows(),
@@ -44,9 +30,17 @@ def comparison_page(comparison: Comparison[Move], shown: Method) -> str:
         titles=TITLES,
         shown=shown,
         kind=subject.kind,
-        pieces=Markup("".join(chess.svg.PIECES.values()) if subject.kind == "chess" else ""),
         trees={
-            method: Outliner(recording, MOST_SHOWN, MOVES_BESIDE_BEST).outline()
+            method: _as_json(Outliner(recording, MOST_SHOWN, MOVES_BESIDE_BEST).outline())
             for method, recording in comparison.recordings.items()
         },
     )
+
+
+def _as_json(entry: OutlineEntry) -> dict[str, object]:
+    """Leave out the empty fields, which would double the size of the page."""
+    return {
+        name: list(map(_as_json, value)) if isinstance(value, list) else value
+        for name, value in vars(entry).items()
+        if value
+    }

@@ -3,18 +3,17 @@
 Games are packed in compressed batches, and the page unpacks and replays only the one on show.
 """
 
-import base64
-import json
-import zlib
 from collections.abc import Mapping
+from itertools import takewhile
 
-import chess.svg
-from markupsafe import Markup
+import chess
 
+from lab.formats.annotations import spelt_tags
 from lab.formats.endings import ending_of
+from lab.formats.movetext import is_book
 from lab.formats.pgn import PgnGame
 from lab.report.charts import pairing_charts
-from lab.report.page import render_page
+from lab.report.page import packed, render_page
 from lab.stats import wording
 from lab.stats.summary import Summary
 from lab.stats.tally import Tally, game_number
@@ -29,7 +28,7 @@ class MatchReport:
         self._listing: list[tuple[int, int, int, int, int, int]] = []
         self._words: dict[str, int] = {}  # the listing holds each name and ending as a number
         self._batches: list[str] = []
-        self._unpacked: list[dict[str, str]] = []
+        self._unpacked: list[dict[str, object]] = []
 
     def add(self, game: PgnGame) -> None:
         """Count the game in the tally, and keep it for the page."""
@@ -48,7 +47,7 @@ class MatchReport:
         number = game_number(game) or len(self._listing) + 1
         self._listing.append((number, white, black, result, ending, len(moves.words)))
         if len(self._unpacked) == GAMES_PER_BATCH:
-            self._batches.append(_packed(self._unpacked))
+            self._batches.append(packed(self._unpacked))
             self._unpacked = []
         self._unpacked.append(
             {
@@ -56,6 +55,9 @@ class MatchReport:
                 "moves": " ".join(moves.words),
                 "scores": " ".join([score or "" for score in moves.scores]),
                 "depths": " ".join([depth or "" for depth in moves.depths]),
+                "seconds": " ".join([seconds or "" for seconds in moves.seconds]),
+                "bookPlies": len(list(takewhile(is_book, moves.remarks))),
+                "tags": spelt_tags(game) | {"Result": game.result},
                 "remark": game.last_comment(),
             }
         )
@@ -72,15 +74,10 @@ class MatchReport:
             tables=tables,
             charts=[chart for each in charted for chart in pairing_charts(each, summary.sprt)],
             settings=settings,
-            pieces=Markup("".join(chess.svg.PIECES.values())),
             games={
                 "words": list(self._words),
                 "listing": self._listing,
                 "perBatch": GAMES_PER_BATCH,
-                "batches": [*self._batches, _packed(self._unpacked)],
+                "batches": [*self._batches, packed(self._unpacked)],
             },
         )
-
-
-def _packed(games: list[dict[str, str]]) -> str:
-    return base64.b64encode(zlib.compress(json.dumps(games).encode(), level=3)).decode()

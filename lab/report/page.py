@@ -1,8 +1,12 @@
-"""What every report shares: templates that escape all text, and charts as inline SVG."""
+"""What every page shares: templates that escape all text, and charts as inline SVG."""
 
+import base64
 import io
+import json
+import zlib
 from typing import TYPE_CHECKING
 
+import chess.svg
 import jinja2
 from markupsafe import Markup
 
@@ -12,17 +16,32 @@ if TYPE_CHECKING:
 CHART_INCHES = (5.6, 3.0)
 CHART_INK = "#808890"  # readable on a light page and on a dark one
 
+# The drawings that board.js refers to.
+PIECES = Markup(
+    '<svg id="pieces" width="0" height="0" aria-hidden="true"><defs>{}</defs></svg>'
+).format(Markup("".join(chess.svg.PIECES.values())))
+
 _templates = jinja2.Environment(
-    loader=jinja2.PackageLoader("lab.report"),
+    loader=jinja2.ChoiceLoader(
+        [jinja2.PackageLoader(package) for package in ("lab.report", "lab.explain", "lab.watch")]
+    ),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
+_templates.globals["pieces"] = PIECES
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render_page(template: str, **values: object) -> str:
     return _templates.get_template(template).render(values)
+
+
+def packed(content: object) -> str:
+    """Compress JSON for `unpack` of dom.js, so that a page holds many games and opens at once."""
+    return base64.b64encode(zlib.compress(json.dumps(content).encode(), level=3)).decode()
 
 
 def new_chart(x_label: str, y_label: str) -> "Axes":

@@ -1,19 +1,10 @@
-// Turns a game's SAN into boards. A board is 64 FEN letters or "", from a1 to h8.
+// Turns a game's SAN into positions.
 // The moves are taken to be legal: all that is worked out is which piece made each one.
 
 const SAN = /^([KQRBN]?)([a-h]?)([1-8]?)[-x:]?([a-h])([1-8])=?([QRBN]?)/;
 const CASTLING = /^[O0]-[O0](-[O0])?/;
 
-const fileOf = (square) => square % 8;
-const rankOf = (square) => Math.floor(square / 8);
-const fileNamed = (letter) => "abcdefgh".indexOf(letter);
-const isWhite = (piece) => piece < "a";
 const coloured = (kind, white) => (white ? kind : kind.toLowerCase());
-
-function boardFromFen(fen) {
-  const ranks = fen.split(" ")[0].split("/").reverse().join("");
-  return [...ranks].flatMap((letter) => (letter > "8" ? letter : Array(Number(letter) || 0).fill("")));
-}
 
 function attacks(board, from, to) {
   const files = fileOf(to) - fileOf(from);
@@ -64,7 +55,7 @@ function playSan(board, white, san) {
   const parts = SAN.exec(san);
   if (!parts) return null;
   const [, kind, fromFile, fromRank, toFile, toRank, promotion] = parts;
-  const to = fileNamed(toFile) + 8 * (toRank - 1);
+  const to = squareNamed(toFile + toRank);
   const pawnTakes = !kind && fromFile && fromFile !== toFile;
   const reaches = kind || pawnTakes ? attacks : pawnAdvances;
   for (let from = 0; from < 64; from++) {
@@ -80,15 +71,30 @@ function playSan(board, white, san) {
   return null;
 }
 
+function positionAfter(before, san) {
+  const played = playSan(before.board, before.white, san);
+  if (!played) return null;
+  const { board, from, to } = played;
+  const kind = before.board[from]?.toUpperCase();
+  const hasTaken = board.filter(Boolean).length < before.board.filter(Boolean).length;
+  const hasMovedKing = (rook) => kind === "K" && backRank(before.white).includes(rook);
+  return {
+    ...played,
+    white: !before.white,
+    castlers: before.castlers.filter((rook) => rook !== from && rook !== to && !hasMovedKing(rook)),
+    passed: kind === "P" && Math.abs(to - from) === 16 ? (from + to) / 2 : null,
+    quietPlies: kind === "P" || hasTaken ? 0 : before.quietPlies + 1,
+    number: before.number + (before.white ? 0 : 1),
+  };
+}
+
 // One position more than there are moves, or fewer if a move cannot be played.
 function replay(fen, moves) {
-  const positions = [{ board: boardFromFen(fen) }];
-  let white = fen.split(" ")[1] !== "b";
+  const positions = [positionFromFen(fen)];
   for (const san of moves) {
-    const position = playSan(positions.at(-1).board, white, san);
+    const position = positionAfter(positions.at(-1), san);
     if (!position) break;
     positions.push(position);
-    white = !white;
   }
   return positions;
 }
