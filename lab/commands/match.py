@@ -17,6 +17,7 @@ from lab.stats.sprt import Model, Sprt
 from lab.stats.terminal import print_summary
 from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import EngineSpec, parse_engine
+from lab.watch.companion import watchable
 
 DEFAULT_GAMES = 100
 DEFAULT_LIMITS = GoLimits(TimeControl(5, 0.05))
@@ -96,6 +97,9 @@ def run(
     ] = None,
     timeout: arguments.Timeout = 60,
     scheduler: arguments.Scheduler = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Serve a live page, and print its address.")
+    ] = False,
 ) -> None:
     """Play engines against each other. The same command again goes on where it stopped.
 
@@ -121,7 +125,7 @@ def run(
     starts = Openings(openings, seed, chess960, plies)
     starts.check((games or 0) // 2)
     plan = MatchPlan(admit(specs, rules), starts, seed, rules, games, gauntlet, test)
-    _play(plan, out, openings, concurrency, scheduler)
+    _play(plan, out, openings, concurrency, scheduler, watch)
 
 
 def _specs(engines: list[str], general: GoLimits) -> list[EngineSpec]:
@@ -137,7 +141,12 @@ def _whole_pairs(games: int) -> int:
 
 
 def _play(
-    plan: MatchPlan, out: Path, openings: str | None, concurrency: int | None, scheduler: str | None
+    plan: MatchPlan,
+    out: Path,
+    openings: str | None,
+    concurrency: int | None,
+    scheduler: str | None,
+    watch: bool,
 ) -> None:
     if not scheduler:
         fitting = games_that_fit(plan.engines, plan.rules)
@@ -146,7 +155,10 @@ def _play(
             warn(f"the cores here suffice for {fitting} at once; engines may lose on time")
     files = [file for spec in plan.engines for file in spec.files.values()]
     folder, programs = MatchFolder(out), plan.program_checksums()
-    with folder.claimed(plan.settings(), [openings, *files], programs=programs):
+    with (
+        folder.claimed(plan.settings(), [openings, *files], programs=programs),
+        watchable(out, serve=watch),
+    ):
         for name, _ in sorted(programs.items() - folder.saved("programs").items()):
             warn(f"the program of {name} has changed since this match began")
         match = Match(plan, folder)

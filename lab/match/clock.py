@@ -27,6 +27,9 @@ class Clock:
             return self.limits.movetime / 1000 + self._margin
         return self._left + self._margin if self.limits.clock else math.inf
 
+    def seconds_left(self) -> float | None:
+        return self._left if self.limits.clock else None
+
     def spend(self, seconds: float) -> None:
         """Count a move that was made in time."""
         if control := self.limits.clock:

@@ -1,6 +1,7 @@
 """Plays one game between two engines, and trusts neither."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -54,13 +55,18 @@ class PlayedGame:
     logs: tuple[str, str]  # White's and Black's
 
 
-def play_game(workspace: Workspace, game_spec: GameSpec) -> PlayedGame:
+def play_game(
+    workspace: Workspace,
+    game_spec: GameSpec,
+    on_start: Callable[["Referee"], object] = lambda referee: None,
+) -> PlayedGame:
     """Play one game with this worker's engines."""
     with (
         borrow_engine(workspace, game_spec.white, game_spec.rules.log) as white,
         borrow_engine(workspace, game_spec.black, game_spec.rules.log) as black,
     ):
         referee = Referee(game_spec, white, black)
+        on_start(referee)
         outcome = referee.play()
         return PlayedGame(referee.moves, outcome, (white.take_log(), black.take_log()))
 
@@ -71,13 +77,15 @@ class Seat:
     engine: EngineClient
     clock: Clock
     ponders_on: str | None = None  # the move that it expects
+    is_thinking: bool = False  # on its own clock
+    last_output: str = ""  # of the search for its last move
 
 
 class Referee:
     def __init__(self, game_spec: GameSpec, white: EngineClient, black: EngineClient) -> None:
         self.moves: list[PlayedMove] = []
         self._rules = rules = game_spec.rules
-        self._seats = {
+        self.seats = {
             chess.WHITE: Seat(chess.WHITE, white, Clock(game_spec.white.limits, rules.margin)),
             chess.BLACK: Seat(chess.BLACK, black, Clock(game_spec.black.limits, rules.margin)),
         }
@@ -93,15 +101,15 @@ class Referee:
     def play(self) -> Outcome:
         outcome = self._start_engines() or outcome_by_the_laws(self._board)
         while not outcome:
-            outcome = self._take_turn(self._seats[self._board.turn])
-        for seat in self._seats.values():
+            outcome = self._take_turn(self.seats[self._board.turn])
+        for seat in self.seats.values():
             if seat.ponders_on:
                 with suppress(EngineError):  # the game is over; a failed engine is replaced
                     seat.engine.stop()
         return outcome
 
     def _start_engines(self) -> Outcome | None:
-        for seat in self._seats.values():
+        for seat in self.seats.values():
             try:
                 seat.engine.new_game()
             except EngineError as error:
@@ -113,6 +121,7 @@ class Referee:
         timed = allowance < math.inf
         try:
             self._start_search(seat)
+            seat.is_thinking = True
             search = seat.engine.wait(
                 allowance + SECONDS_OF_GRACE if timed else self._rules.timeout
             )
@@ -120,6 +129,7 @@ class Referee:
             if timed and isinstance(error, EngineTimeoutError):
                 return outcome_on_time(board, seat.color, f"it {error}")
             return _abandoned(seat.color, error)
+        seat.last_output, seat.is_thinking = search.output, False
         if search.seconds > allowance:
             late = math.ceil(1000 * (search.seconds - allowance))
             return outcome_on_time(board, seat.color, f"{late} ms late")
@@ -157,7 +167,7 @@ class Referee:
             seat.engine.go(position, f"ponder {self._go_words(seat)}")
 
     def _go_words(self, seat: Seat) -> str:
-        return seat.clock.go_words(seat.color, self._seats[not seat.color].clock)
+        return seat.clock.go_words(seat.color, self.seats[not seat.color].clock)
 
     def _legal_move(self, uci: str) -> chess.Move | None:
         try:

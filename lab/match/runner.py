@@ -5,12 +5,14 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from core.errors import InputError
 from lab.files import replace_file
 from lab.formats.endings import FORFEITS
 from lab.formats.pgn import split_games
-from lab.jobs.workers import Workers
+from lab.jobs.local import LocalWorkers
+from lab.jobs.workers import Job, Workers
 from lab.match.folder import MatchFolder
 from lab.match.plan import MatchPlan
 from lab.match.record import pgn_of
@@ -21,6 +23,7 @@ from lab.report.match import MatchReport
 from lab.stats import terminal, wording
 from lab.stats.summary import Summary, summarise
 from lab.stats.tally import Tally, game_number
+from lab.watch.feed import play_in_view
 
 SECONDS_BETWEEN_UPDATES = 1.0
 
@@ -60,10 +63,13 @@ class Match:
     def play(self, workers: Workers) -> None:
         if self._plan.games:
             self._warn_of_repeats(self._plan.games // 2)
+        job: Job[GameSpec, PlayedGame] = play_game
+        if isinstance(workers, LocalWorkers):  # a cluster's games are out of a watcher's reach
+            job = partial(play_in_view, self._folder.path)
         with Progress("Games", self._plan.total_games, len(self._begun)) as progress:
             # The games that end after an SPRT has decided can undo that; then it goes on.
             while not self.finished:
-                games = workers.run(play_game, self._game_specs(), lambda: self._update(progress))
+                games = workers.run(job, self._game_specs(), lambda: self._update(progress))
                 for game_spec, game in games:
                     self._save(game_spec, game)
                     progress.done += 1

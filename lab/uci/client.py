@@ -136,6 +136,10 @@ class EngineClient:
         reply = self._process.expect("bestmove", timeout)
         return SearchResult.parse(reply.text, max(reply.arrived - self._search_began, 0.0))
 
+    def search_so_far(self) -> tuple[float, str]:
+        """Return the seconds and the output of the search under way. Any thread may ask."""
+        return time.perf_counter() - self._search_began, self._process.output_so_far()
+
     def take_log(self) -> str:
         return self._process.take_log()
 

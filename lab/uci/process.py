@@ -63,6 +63,7 @@ class EngineProcess:
         self._replies: queue.SimpleQueue[Reply | EngineError] = queue.SimpleQueue()
         self._log: list[tuple[float, str, bytes]] | None = [] if log else None
         self._bytes_since_command = 0
+        self._held = bytearray(b"\n")  # the output since the last reply
         self._last_words = b""
         self._killed = False
         # Threads, because Windows cannot poll a pipe. They also drain an engine that ponders.
@@ -109,6 +110,10 @@ class EngineProcess:
             raise self._crash()
         raise EngineTimeoutError(f"sent no {word} within {seconds:.3g} s")
 
+    def output_so_far(self) -> str:
+        """Return the end of what the engine has written since its last reply."""
+        return self._held[-CHUNK_BYTES:].decode(errors="replace")
+
     def take_log(self) -> str:
         """Return the log since the last call: > is to the engine, < from it, ! its stderr."""
         if not self._log:
@@ -145,7 +150,7 @@ class EngineProcess:
     def _read_output(self) -> None:
         """Wake the waiting thread only for a reply: most lines are `info`, and can wait."""
         _wake_without_preempting()
-        held = bytearray(b"\n")
+        held = self._held
         searched, has_replied = 0, False
         with cast(RawIOBase, self._process.stdout) as output:
             while chunk := output.read(CHUNK_BYTES):
@@ -157,7 +162,8 @@ class EngineProcess:
                     while line := REPLY_LINE.search(held, searched):
                         word, text = line[1].decode(), held[: line.end()].decode(errors="replace")
                         self._replies.put(Reply(word, text, time.perf_counter()))
-                        held, searched, has_replied = held[line.end() :], 0, True
+                        self._held = held = held[line.end() :]
+                        searched, has_replied = 0, True
                     if not has_replied and NOT_UCI.search(held, searched):
                         self._replies.put(NotUciError("does not know the command uci"))
                     searched = held.rfind(b"\n")

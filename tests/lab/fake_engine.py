@@ -22,6 +22,7 @@ option name Delay type spin default 0 min 0 max 99999
 option name Score type spin default 0 min -9999 max 9999
 option name Mate type spin default 0 min -99 max 99
 option name EvalFile type string default <empty>
+option name Gate type string default <empty>
 option name Trace type string default <empty>
 option name Weight type spin default 1.5 min 0.5 max 2.5
 option name Clear Hash type button"""
@@ -76,6 +77,13 @@ def misbehave(fault):
     return {"illegal": "e1e8", "null": "0000", "same": "a1a1", "junk": "}{[x", "empty": ""}[fault]
 
 
+def wait_at_gate(board):
+    """In a game, think until the Gate folder has a file named GAME-PLY."""
+    if values.get("Gate") and (game := values.get("games")):
+        while not Path(values["Gate"], f"{game}-{len(board.move_stack)}").exists():
+            time.sleep(0.02)
+
+
 def answer(board, pondering):
     move = choose(board)
     text = board.uci(move)
@@ -84,6 +92,7 @@ def answer(board, pondering):
     time.sleep(0 if pondering else int(values["Delay"]) / 1000)
     score = f"mate {values['Mate']}" if int(values["Mate"]) else f"cp {values['Score']}"
     say(f"info depth 3 seldepth 9 score {score} nodes 100 time 0 pv {text}")
+    wait_at_gate(board)
     if values.get("Ponder") == "true":
         board.push(move)
         text += "" if board.is_game_over() else f" ponder {board.uci(choose(board))}"
@@ -122,6 +131,8 @@ def main():
         elif line == "uci":
             extras = EXTRAS.replace("false", "true") if "eager" in sys.argv else EXTRAS
             say(f"id name Fake 1.0\n{OPTIONS}{'' if 'plain' in sys.argv else extras}\nuciok")
+        elif line == "ucinewgame":
+            values["games"] = values.get("games", 0) + 1
         elif line == "isready":
             say("readyok")
         elif line.startswith("setoption"):
