@@ -10,7 +10,7 @@ from eval.choice import load_network
 from eval.network.file import Network, encode_network
 from eval.network.shape import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, KingLayout
 from lab.compiling import load_kernel
-from lab.data.sources import DataArgument, ViewpointOption, read_sources
+from lab.data.sources import DataArgument, ResultsOption, ViewpointOption, read_sources
 from lab.files import replace_file
 from lab.jobs.start import physical_cores
 from lab.locks import sole_writer
@@ -82,6 +82,7 @@ def run(
         typer.Option(min=1, max=256, metavar="N", help="Threads. By default every core."),
     ] = None,
     viewpoint: ViewpointOption = None,
+    results: ResultsOption = None,
     force: Force = False,
 ) -> None:
     """Train a network on labelled positions, and write a file for EvalFile.
@@ -109,7 +110,7 @@ def run(
     require_writable(report, force or checkpoint.exists())
 
     with sole_writer(out, "train"):
-        sources = read_sources(data, viewpoint)
+        sources = read_sources(data, viewpoint, results)
         load_kernel(TRAINING_KERNEL)
         session = TrainingSession(sources, recipe, rival, checkpoint)
         try:
