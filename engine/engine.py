@@ -32,7 +32,7 @@ from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
 from eval.network.file import Network
 from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
-from eval.scorer import set_weights
+from eval.scorer import Scorer, set_weights
 
 SHARE_FOR_TABLEBASES = 0.75  # of the hard limit
 EXHAUSTIVE_SALT = random_key("exhaustive search")
@@ -62,6 +62,7 @@ class Engine:
         self._tablebases: Tablebases | None = None
         self._memory = HashMemory(hash_mb)
         self._workers: list[Worker] = []
+        self._scorer: tuple[Model, Scorer] | None = None
         self._level: Level | None = None
         self._seed = 0
         self._chosen_model = load_model(evaluation)
@@ -112,6 +113,19 @@ class Engine:
         for worker in self._workers:
             zero(worker.history)
             zero(worker.stack)
+
+    def evaluate(self, board: chess.Board) -> int:
+        """Return the static evaluation in centipawns, for the side to move, as a `Line` has it.
+
+        Nothing is searched, so a hanging piece or even a mate goes unseen. This waits for the
+        compile, and raises the same errors as `search`.
+        """
+        require_chess(board)
+        if not self._scorer or self._scorer[0] is not self.model:
+            KERNEL.load()
+            self._scorer = self.model, Scorer(self.model)
+        whites = self._scorer[1].score(board)
+        return whites if board.turn == chess.WHITE else -whites
 
     def search(
         self,
