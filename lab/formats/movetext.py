@@ -100,6 +100,12 @@ def names_its_viewpoint(movetext: str) -> bool:
     return "wv=" in movetext or "[%eval" in movetext
 
 
+def seconds_on_the_clock(remark: str | None) -> float | None:
+    """Read the time that [%clk] says was left after a move."""
+    found = CLOCK_COMMAND.search(remark or "")
+    return _seconds(found) if found else None
+
+
 def seconds_off_the_clock(remarks: Column, increment: float) -> float | None:
     """Work out from [%clk] how long one side thought about its moves, all but the first."""
     first, last = CLOCK_COMMAND.search(remarks[0] or ""), CLOCK_COMMAND.search(remarks[-1] or "")
