@@ -24,6 +24,7 @@ from lab.match.entrants import admit, games_that_fit
 from lab.match.rules import Rules
 from lab.outputs import Force, require_writable
 from lab.progress import note, warn
+from lab.report.analysis import analysis_page
 from lab.stats.terminal import printable
 from lab.uci.limits import GoLimits
 from lab.uci.spec import SELF, EngineSpec, parse_engine
@@ -57,6 +58,9 @@ def run(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the games as annotated PGN.")
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page with boards and exercises.")
+    ] = None,
     force: Force = False,
     chess960: arguments.Chess960 = False,
     concurrency: arguments.Concurrency = None,
@@ -66,14 +70,14 @@ def run(
 ) -> None:
     """Find the mistakes in games, or the best lines of a position. `analyze` is the same.
 
-    Example: taipan analyse games.pgn --out annotated.pgn
+    Example: taipan analyse games.pgn --out annotated.pgn --html analysis.html
     """
     if bool(pgn) == (fen is not None):
         raise InputError("give either a PGN file or --fen FEN")
     limits = GoLimits(None, movetime, nodes, depth)
     if fen is not None:
-        if out or player:
-            raise InputError("--out and --player are for games, and not for --fen")
+        if out or html or player:
+            raise InputError("--out, --html and --player are for games, and not for --fen")
         board = board_of_either_kind(fen, chess960)
         spec = with_limits(parse_engine(engine), limits, POSITION_LIMITS)
         analyst = analyst_for(spec, multipv, timeout, board.chess960, POSITION_LINES)
@@ -81,8 +85,10 @@ def run(
             show_position(board, analyst, workers, json)
         return
     assert pgn
-    if out:
-        require_writable(out, force, inputs=pgn)
+    if out and html and out.resolve() == html.resolve():
+        raise InputError(f"--out and --html both name {out}")
+    for file in filter(None, (out, html)):
+        require_writable(file, force, inputs=pgn)
     games = read_playable(pgn, chess960, player)
     spec = with_limits(parse_engine(engine), limits, GAME_LIMITS)
     analyst = analyst_for(spec, multipv, timeout, any(game.start.chess960 for game in games))
@@ -96,7 +102,8 @@ def run(
         if done:
             done.sort(key=lambda game: game.source.number)
             left = len(games) - len(done)
-            deliver(Analysis(analyst.engine.name, str(spec.limits), done, left, player), out, json)
+            analysis = Analysis(analyst.engine.name, str(spec.limits), done, left, player)
+            deliver(analysis, out, html, json)
 
 
 def with_limits(spec: EngineSpec, limits: GoLimits, default: GoLimits) -> EngineSpec:
@@ -142,12 +149,14 @@ def collect(
         warn(f"{failure}; the game is left out")
 
 
-def deliver(analysis: Analysis, out: Path | None, as_json: bool) -> None:
+def deliver(analysis: Analysis, out: Path | None, html: Path | None, as_json: bool) -> None:
     if out:
         replace_file(out, annotated_pgn(analysis))
+    if html:
+        replace_file(html, analysis_page(analysis))
     if as_json:
         print(games_json(analysis))
     else:
         print_analysis(analysis)
-    if out:
-        note(f"Wrote {out}")
+    for file in filter(None, (out, html)):
+        note(f"Wrote {file}")

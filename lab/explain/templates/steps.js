@@ -24,7 +24,7 @@ function stepsOf(root, prunes) {
     }
     if (entry.cut) {
       for (const spared of entry.cut) spared.reachedAt = spared.doneAt = steps.length;
-      const story = `Cut-off: α = ${frame.alpha} has reached β = ${frame.beta}. ${entry.why_cut}. That spares ${count(entry.cut_count, "move")}.`;
+      const story = `Cut-off, since α >= β. ${entry.why_cut}. That spares ${count(entry.cut_count, "move")}.`;
       steps.push({ frame, isCutOff: true, story });
     }
     entry.doneAt = entry.children ? steps.length : entry.reachedAt;

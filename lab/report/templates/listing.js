@@ -57,7 +57,7 @@ function drawList() {
     });
     for (const column of ["number", "white", "black", "result", "ending", "moves"]) {
       const className = ["white", "black", "ending"].includes(column) ? "text" : "";
-      row.append(element("td", { className }, game[column]));
+      row.append(element("td", { className, title: className && game[column] }, game[column]));
     }
     return row;
   });
