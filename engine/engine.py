@@ -39,7 +39,7 @@ EXHAUSTIVE_SALT = random_key("exhaustive search")
 
 
 class Engine:
-    """Runs one search at a time. Settings may be changed between searches.
+    """An engine runs one search at a time. Its settings may be changed between searches.
 
     The first engine on a machine starts a compile. A search under a time limit does not wait
     for it, but plays a weak move and says so; `wait_until_compiled` avoids that.
@@ -69,12 +69,12 @@ class Engine:
 
     @property
     def model(self) -> Model:
-        """The evaluation in use. The levels of strength are measured with `classical`."""
+        """Return the evaluation in use, which at a limited strength is always `classical`."""
         return classical() if self._level else self._chosen_model
 
     @property
     def parameters(self) -> Parameters:
-        """The classical weights in use. Beside a network, they score only bare kings."""
+        """Return the classical weights in use. Beside a network, they score only bare kings."""
         return parameters_beside(self.model)
 
     def wait_until_compiled(self) -> None:
@@ -85,7 +85,7 @@ class Engine:
         self._memory.resize(megabytes)
 
     def set_evaluation(self, evaluation: str | Path | Model) -> None:
-        """By name, or from a parameter file or a network."""
+        """Choose the evaluation by its name, or load it from a parameter file or a network."""
         if not isinstance(evaluation, Model):
             evaluation = load_model(evaluation)
         if evaluation != self._chosen_model:
@@ -93,7 +93,7 @@ class Engine:
             self._memory.clear()
 
     def set_strength(self, elo: int | None, seed: int = 0) -> None:
-        """None is full strength. With another seed, a level makes other mistakes."""
+        """Limit the strength, or with None lift the limit. Another seed makes other mistakes."""
         level = None if elo is None else level_for(elo)
         if (level, seed) != (self._level, self._seed):
             self._level, self._seed, self._workers = level, seed, []
@@ -103,12 +103,12 @@ class Engine:
         self._book = Book(Path(path)) if path else None
 
     def set_tablebases(self, folders: str | Path | None) -> list[str]:
-        """Folders are separated as in the system's PATH. Returns what is wrong with some."""
+        """Open Syzygy folders, separated as in PATH. Return a message for each that is no use."""
         self._tablebases = Tablebases(str(folders)) if folders else None
         return self._tablebases.problems if self._tablebases else []
 
     def new_game(self) -> None:
-        """Forget all earlier searches. With one thread, the same search then gives the same."""
+        """Forget all earlier searches. With one thread, a search can then be repeated."""
         self._memory.clear()
         for worker in self._workers:
             zero(worker.history)
@@ -179,7 +179,7 @@ class Engine:
     def _consult_tablebases(
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
     ) -> Budget:
-        """Gives the budget for the search, which should not go short for the probing."""
+        """Rank the root's moves, and return the budget with the time of the probing made good."""
         if not self._tablebases or not self._tablebases.covers(root.board):
             return budget
         if self._level or limits.mate:  # the quickest way to a capture is not the quickest mate
@@ -223,7 +223,7 @@ class Engine:
         return worker
 
     def ready_workers(self, is_selective: bool = True) -> list[Worker]:
-        """One for each thread, set for a new search."""
+        """Return a worker for each thread, set for a new search."""
         self.prepare()
         self._memory.begin_search()
         for worker in self._workers:
@@ -236,7 +236,7 @@ class Engine:
 
 
 def allowed_moves(board: chess.Board, limits: Limits) -> list[chess.Move]:
-    """If none of the moves asked for is legal, all are allowed."""
+    """Return the legal moves among `limits.moves`, or all legal moves if there are none."""
     asked = [board.parse_uci(move.uci()) for move in limits.moves if move and board.is_legal(move)]
     return asked or list(board.legal_moves)
 
