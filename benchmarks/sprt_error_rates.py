@@ -28,7 +28,7 @@ def score_at(elo: float, model: Model, variance: Floats) -> Floats | float:
 
 
 def chances_at(elo: float, model: Model) -> Floats:
-    """The chances of the five outcomes, tilted until the first engine is `elo` ahead."""
+    """Return the chances of the five outcomes, tilted until the first engine is `elo` ahead."""
 
     def tilted(tilt: float) -> Floats:
         weights = EQUAL_ENGINES * np.exp(tilt * SCORES)

@@ -25,7 +25,7 @@ def player(rung: Level) -> str:
 
 
 def lead(out: Path, first: str, second: str, *options: str) -> tuple[float, float]:
-    """The first engine's, and the half-width of its 95% interval."""
+    """Return the first engine's lead in Elo, and the half-width of its 95% interval."""
     subprocess.run(
         [*TAIPAN, "match", first, second, "--out", out, *options],
         check=True,

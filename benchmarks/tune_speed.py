@@ -18,7 +18,7 @@ BYTES_IN_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def measure(data: list[str], options: list[str]) -> None:
-    """The peak is that of the largest run so far, so the runs must grow."""
+    """Time one run. Its peak memory is that of the largest so far, so the runs must grow."""
     with tempfile.TemporaryDirectory() as folder:
         command = [uci_main.__file__, "tune", *data, *options, "--out", Path(folder, "out.toml")]
         began = time.perf_counter()

@@ -19,7 +19,7 @@ from tests.host import Host
 
 
 def plies_to_mate(board: chess.Board, hosts: list[Host], limits: str) -> int | None:
-    """None unless the first host, which is to move, mates."""
+    """Play a game, and return its plies if the first host, which is to move, mates, or None."""
     start = board.fen()
     for host in hosts:
         host.ask("ucinewgame")

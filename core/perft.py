@@ -15,7 +15,7 @@ DEPTH_OF_ONE_CALL = 4  # a compiled call cannot be interrupted, so each is kept 
 
 
 class PerftStack(Record):
-    """Indexed by the depth that is left."""
+    """Perft keeps its state here, indexed by the depth that is left."""
 
     positions: Annotated[Array[Position], MAX_PERFT_DEPTH + 1]
     moves: Annotated[Array[MoveList], MAX_PERFT_DEPTH + 1]

@@ -41,7 +41,7 @@ class Variation(NamedTuple):
 
     @property
     def bound_to_report(self) -> int:
-        """A mate beyond the line's end is from the TT, and is a bound: there may be a quicker."""
+        """A mate beyond the line's end is from the TT, and a bound: one may be quicker."""
         if is_decisive(self.score) and len(self.moves) < MATE - abs(self.score):
             as_proved = LOWER_BOUND if self.score > 0 else UPPER_BOUND
             return as_proved if self.bound == EXACT else self.bound

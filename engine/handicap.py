@@ -18,6 +18,7 @@ def handicap(
     """Weaken the worker for one move, and return the limits of that move's search."""
     if can_mate_bare_king(position_of(board)):
         level = level.against_bare_king()
+    # Any other text would give other noise, and so change how the levels play.
     worker.noise, worker.noise_seed = level.noise, random_key(f"blur {seed}") | 1
     if level.is_careless_in(board.fen(), seed):
         limits, worker.has_quiescence = replace(limits, depth=1), False

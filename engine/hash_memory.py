@@ -14,7 +14,7 @@ CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.l
 
 
 class HashMemory:
-    """Owns the table's memory, which goes back to the system when this object is dropped."""
+    """This owns the table's memory, which goes back to the system when this object is dropped."""
 
     def __init__(self, megabytes: int) -> None:
         self._size = 0

@@ -8,7 +8,7 @@ import chess
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """The first limit reached ends the search. With none, it runs until it is stopped."""
+    """The first limit reached ends the search. Without any, it runs until it is stopped."""
 
     depth: int | None = None
     nodes: int | None = None
@@ -19,7 +19,7 @@ class Limits:
     moves_to_go: int | None = None  # until the clock is topped up
     moves: Sequence[chess.Move] = ()  # choose among these only
     infinite: bool = False  # do not return before `Signals.stop`, whatever is found
-    ponder: bool = False  # the same until `Signals.ponderhit`, which starts the clock
+    ponder: bool = False  # do not return before `Signals.ponderhit`, which starts the clock
 
     @property
     def is_timed(self) -> bool:
@@ -27,7 +27,7 @@ class Limits:
 
     @property
     def is_exhaustive(self) -> bool:
-        """A short mate is looked for without pruning, so that none can be missed."""
+        """Tell whether the mate sought is short enough to be searched without any pruning."""
         return self.mate is not None and self.mate <= LONGEST_EXHAUSTIVE_MATE
 
     @property

@@ -10,7 +10,7 @@ from eval.wdl import Wdl
 
 @dataclass(frozen=True, kw_only=True)
 class Line:
-    """Best play for both sides, and its score for the side to move."""
+    """A line is a principal variation, with its score for the side to move."""
 
     moves: tuple[chess.Move, ...]
     depth: int
@@ -23,7 +23,7 @@ class Line:
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """A search's result, or its progress. Progress between two results has no `lines`."""
+    """A report is a search's result or its progress. Progress between results has no `lines`."""
 
     lines: tuple[Line, ...] = ()  # the best first
     depth: int = 0
@@ -37,12 +37,12 @@ class Report:
 
     @property
     def move(self) -> chess.Move | None:
-        """The move to play. A result lacks one only if there is no legal move."""
+        """Return the move to play. A result lacks one only if there is no legal move."""
         return self.lines[0].moves[0] if self.lines and self.lines[0].moves else None
 
     @property
     def ponder(self) -> chess.Move | None:
-        """The reply that is expected."""
+        """Return the reply that is expected, if the best line has one."""
         return self.lines[0].moves[1] if self.lines and len(self.lines[0].moves) > 1 else None
 
     @property

@@ -13,7 +13,7 @@ LONGEST_WAIT = 0.25  # in seconds; a longer one would hold up Ctrl-C on Windows
 
 
 class Signals:
-    """Steers one search from any thread. The clock runs from the moment that this is made."""
+    """Signals steer one search from any thread. Its clock runs from when they are made."""
 
     def __init__(self) -> None:
         self.started = time.perf_counter()
@@ -26,7 +26,7 @@ class Signals:
         self.inbox.put(None)
 
     def ponderhit(self) -> None:
-        """The opponent has played the move that was expected."""
+        """Start the clock of a pondering search: the opponent has played the expected move."""
         self.hit_at = self.hit_at or time.perf_counter()
         self.inbox.put(None)
 

@@ -89,7 +89,7 @@ def command(chance):
 
 
 def fuzz(host, seed, commands):
-    """Send bursts with random pauses. Each `go` must have one `bestmove`. Gives their number."""
+    """Send bursts with random pauses, and count the `go`s. Each must have one `bestmove`."""
     chance, searches = random.Random(seed), 0
     while commands > 0:
         burst = [command(chance) for _ in range(min(commands, chance.randint(1, 12)))]

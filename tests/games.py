@@ -8,7 +8,7 @@ KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1
 
 
 def random_game(seed, chess960=False, plies=200):
-    """Yields one board before each move, with that move. Rare kinds of move are favoured."""
+    """Yield one board before each move, with that move. Rare kinds of move are favoured."""
     chance = random.Random(seed)
     board = chess.Board.from_chess960_pos(chance.randrange(960)) if chess960 else chess.Board()
     while board.ply() < plies and (moves := sorted(board.legal_moves, key=str)):
@@ -20,7 +20,7 @@ def random_game(seed, chess960=False, plies=200):
 
 
 def spoils(board, move):
-    """Most moves that give up castling early, so that castling comes up at all."""
+    """Tell whether to avoid a move that gives up castling, so that castling comes up at all."""
     is_castler = board.piece_type_at(move.from_square) in (chess.KING, chess.ROOK)
     return is_castler and board.ply() < 40 and move.to_square % 8 != 0
 
@@ -40,7 +40,7 @@ def mate_problems(test_data, moves):
 
 
 def random_ending(chance, ending):
-    """A position with the pieces of a table's name, such as KQvKR. The first side is to move."""
+    """Set up the pieces of a table's name, such as KQvKR. The first side is to move."""
     ours, theirs = ending.split("v")
     pieces = [chess.Piece.from_symbol(symbol) for symbol in ours + theirs.lower()]
     while True:

@@ -62,13 +62,13 @@ class Host:
         self._lines.put(None)
 
     def send(self, *lines):
-        """All in one write."""
+        """Send all the lines in one write."""
         encoded = [line if isinstance(line, bytes) else line.encode() for line in lines]
         self.process.stdin.write(b"\n".join(encoded) + b"\n")
         self.process.stdin.flush()
 
     def until(self, wanted):
-        """The lines up to the first that starts with `wanted`; with None, up to the end."""
+        """Read up to the first line that starts with `wanted`; with None, up to the end."""
         lines = []
         while (line := self._lines.get(timeout=PATIENCE)) is not None:
             assert "internal fault" not in line and not line.startswith("Traceback"), line
@@ -79,7 +79,7 @@ class Host:
         return lines
 
     def ask(self, *lines):
-        """What the engine says to these lines, before it is ready again."""
+        """Return what the engine says to these lines, before it is ready again."""
         self.send(*lines, "isready")
         return self.until("readyok")[:-1]
 
@@ -121,7 +121,7 @@ def parse_info(line):
 
 
 def check_answer(board, answer):
-    """What match tools demand of a search's output."""
+    """Check what match tools demand of a search's output."""
     for info in answer.infos:
         check_line(board, info["pv"], None if info["bound"] else info.get("mate"))
     assert "cp" in answer.last or "mate" in answer.last

@@ -58,6 +58,6 @@ def output_sum(parts, board, one):
 
 
 def reference_score(parts, board):
-    """For the side to move."""
+    """Return the score for the side to move, in plain numpy."""
     total = int(output_sum(parts, board, 255))
     return int(np.sign(total)) * min(abs(total) * 180 // (255 * 255 * 64), 15_000)

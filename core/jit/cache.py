@@ -29,7 +29,7 @@ def seal(code: bytes, file: Path) -> bytes:
 
 
 def unseal(content: bytes, file: Path) -> bytes | None:
-    """The code, or None if it is damaged or was made for another fingerprint."""
+    """Return the code, or None if it is damaged or was made for another fingerprint."""
     code = content[CHECKSUM_SIZE:]
     return code if seal(code, file) == content else None
 
@@ -45,7 +45,7 @@ def read(file: Path) -> bytes | None:
 
 
 def publish(file: Path, code: bytes) -> None:
-    """The caller holds the file's lock. A reader finds the whole file or none."""
+    """Write the file atomically, and prune the cache. The caller holds the file's lock."""
     partial = file.with_suffix(".partial")
     partial.write_bytes(seal(code, file))
     partial.replace(file)

@@ -44,7 +44,7 @@ def compile_exported(features: str) -> bytes:
 
 
 class Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Collects what numba writes, and leaves the optimising for later."""
+    """This library collects what numba writes, and leaves the optimising for later."""
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -56,7 +56,7 @@ class Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 
 class Program:
-    """The LLVM IR of some functions. Translating a call puts its callee on the waiting list."""
+    """This builds the LLVM IR of some functions. A call puts its callee on the waiting list."""
 
     def __init__(self) -> None:
         references.register()

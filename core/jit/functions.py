@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Function)
 
 @dataclass
 class Declaration:
-    """How the compiler is to treat a function."""
+    """A declaration says how the compiler is to treat a function."""
 
     function: Function
     inline: bool = False
@@ -33,19 +33,19 @@ DECLARATIONS: dict[Function, Declaration] = {}
 
 
 def compiled(function: F) -> F:
-    """For compiled code to call."""
+    """Mark a function that only compiled code calls."""
     DECLARATIONS[function] = Declaration(function)
     return function
 
 
 def inline(function: F) -> F:
-    """For compiled code to call, at no cost: its body is copied into the caller."""
+    """Mark a function whose body is copied into its compiled callers, so a call costs nothing."""
     DECLARATIONS[function] = Declaration(function, inline=True)
     return function
 
 
 def exported(function: F) -> F:
-    """For Python to call too, once a `Kernel` has loaded it. The call releases the GIL."""
+    """Mark a function that Python may call, once a `Kernel` has loaded it. It releases the GIL."""
     declaration = Declaration(function, exported=True)
 
     @functools.wraps(function)

@@ -29,32 +29,32 @@ def popcount(bits: UInt64) -> int:
 
 @intrinsic(lambda builder, bits: builder.cttz(bits, I1(True)))
 def lowest_bit(bits: UInt64) -> int:
-    """The index of the lowest set bit. There must be one."""
+    """Return the index of the lowest set bit. There must be one."""
     return (bits & -bits).bit_length() - 1
 
 
 @intrinsic(lambda builder, bits: builder.xor(builder.ctlz(bits, I1(True)), I64(63)))
 def highest_bit(bits: UInt64) -> int:
-    """The index of the highest set bit. There must be one."""
+    """Return the index of the highest set bit. There must be one."""
     return bits.bit_length() - 1
 
 
 @intrinsic(lambda builder, bits, by: call_llvm(builder, "llvm.fshl.i64", I64, bits, bits, by))
 def rotate_left(bits: UInt64, by: int) -> UInt64:
-    """A negative distance rotates to the right."""
+    """Rotate the bits to the left, or by a negative distance to the right."""
     return (bits << by % 64 | bits >> -by % 64) & ALL_64_BITS
 
 
 @intrinsic(lambda builder, bits, mask: call_llvm(builder, "llvm.x86.bmi.pext.64", I64, bits, mask))
 def pext(bits: UInt64, mask: UInt64) -> int:
-    """The bits under the mask, packed together. Only for a target that `has_fast_pext`."""
+    """Pack the bits under the mask together. Call it only for a target that `has_fast_pext`."""
     places = [place for place in range(64) if mask >> place & 1]
     return sum((bits >> place & 1) << index for index, place in enumerate(places))
 
 
 @intrinsic(lambda builder, first, second: builder.mul(first, second))
 def multiply_low(first: UInt64, second: UInt64) -> UInt64:
-    """The lower half of the 128-bit product."""
+    """Return the lower half of the 128-bit product."""
     return first * second & ALL_64_BITS
 
 
@@ -65,13 +65,13 @@ def _emit_multiply_high(builder: Any, first: Any, second: Any) -> Any:
 
 @intrinsic(_emit_multiply_high)
 def multiply_high(first: UInt64, second: UInt64) -> UInt64:
-    """The upper half of the 128-bit product."""
+    """Return the upper half of the 128-bit product."""
     return first * second >> 64
 
 
 @intrinsic(lambda builder, dividend, divisor: builder.sdiv(dividend, divisor))
 def divide(dividend: int, divisor: int) -> int:
-    """Rounds toward zero, so unlike `//` it treats White's and Black's scores alike."""
+    """Divide and round toward zero, which unlike `//` treats White's and Black's scores alike."""
     quotient = abs(dividend) // abs(divisor)
     return quotient if (dividend < 0) == (divisor < 0) else -quotient
 
@@ -86,7 +86,7 @@ def _emit_largest(builder: Any, numbers: Any, start: Any) -> Any:
 
 @intrinsic(_emit_largest)
 def largest_in_lanes(numbers: Pointer[Int32], start: int) -> int:
-    """The largest of LANES numbers in a row, all compared at once."""
+    """Return the largest of LANES numbers in a row, all compared at once."""
     return max(numbers[start + lane] for lane in range(LANES))
 
 

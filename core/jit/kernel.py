@@ -27,7 +27,7 @@ MOSTLY_VECTORS, MIXED = "vectors", "mixed"  # kinds of code, as the compiling pr
 
 
 class Kernel:
-    """The exported functions of some modules, and all that they call.
+    """A kernel is the exported functions of some modules, and all that they call.
 
     Whatever compiled code reads, constants too, must be in the folder of one of the modules
     or in `core`, because only an edit there causes a new compile.
@@ -59,7 +59,7 @@ class Kernel:
                 self._finish_in_background()
 
     def wait(self, seconds: float) -> bool:
-        """Wait at most this long. Is it over, either loaded or failed?"""
+        """Wait at most this long, and tell whether the code is loaded or has failed to compile."""
         self.start()
         return self._finished.wait(seconds)
 
@@ -114,7 +114,7 @@ class Kernel:
         raise RuntimeError(errors.decode(errors="replace").strip() or "its process was killed")
 
     def _start_compiler(self) -> subprocess.Popen[bytes]:
-        """The process is on its own: it holds none of our pipes, and outlives us and Ctrl-C."""
+        """Start a compiling process that holds none of our pipes, and outlives us and Ctrl-C."""
         path = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
         names = [module.__name__ for module in self._modules]
         kind = MOSTLY_VECTORS if self._is_mostly_vectors else MIXED

@@ -35,11 +35,11 @@ SHARED = "shared"
 
 
 class Unsigned(int):
-    """A constant that compiled code takes for a UInt64. A plain integer would be signed."""
+    """Compiled code takes such a constant for a UInt64. A plain integer would be signed."""
 
 
 class Array(Protocol[T]):
-    """Elements inside a record. `Annotated[Array[Array[Int16]], 2, 64]` is 2 rows of 64."""
+    """An array lies inside its record. `Annotated[Array[Array[Int16]], 2, 64]` is 2 rows of 64."""
 
     def __getitem__(self, index: int, /) -> T: ...
     def __setitem__(self, index: int, value: T, /) -> None: ...
@@ -48,14 +48,14 @@ class Array(Protocol[T]):
 
 
 class Pointer(Protocol[T]):
-    """Elements somewhere else. Whoever sets the pointer keeps them alive."""
+    """A pointer leads to elements outside its record. Whoever sets it keeps them alive."""
 
     def __getitem__(self, index: int, /) -> T: ...
     def __setitem__(self, index: int, value: T, /) -> None: ...
 
 
 def c_type(annotation: Any) -> Any:
-    """The ctypes type in which a value with this annotation is stored."""
+    """Return the ctypes type in which a value with this annotation is stored."""
     if get_origin(annotation) is Pointer:
         return ctypes.POINTER(c_type(get_args(annotation)[0]))
     if get_origin(annotation) is not Annotated:
@@ -80,7 +80,7 @@ def annotations_of(target: Any) -> dict[str, Any]:
 if TYPE_CHECKING:
     # A ctypes structure would let mypy accept any field name.
     class Record:
-        """Subclass it and annotate the fields. A new record is all zeros."""
+        """To declare a record, subclass this and annotate the fields. A new record is all zeros."""
 
 else:
 
@@ -95,19 +95,19 @@ else:
 
 
 def memory_of(data: Any) -> memoryview:
-    """The bytes of a record or array, writable."""
+    """Return the writable bytes of a record or array."""
     return memoryview((ctypes.c_char * ctypes.sizeof(data)).from_buffer(data)).cast("B")
 
 
 def array_in(memory: Any, kind: type[T]) -> Array[T]:
-    """As many records as fit in a writable buffer, which the array keeps alive."""
+    """Return as many records as fit in a writable buffer, which the array keeps alive."""
     element: Any = kind
     array: Array[T] = (element * (len(memory) // size_of(kind))).from_buffer(memory)
     return array
 
 
 def fresh_pages(size: int) -> mmap.mmap:
-    """Zeros, straight from the system."""
+    """Return pages of zeros, straight from the system."""
     if sys.platform != "linux":
         return mmap.mmap(-1, size)
     pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
@@ -117,19 +117,19 @@ def fresh_pages(size: int) -> mmap.mmap:
 
 
 def new_aligned(kind: type[T]) -> T:
-    """A record that starts a page of memory, so that its vectors do not straddle cache lines."""
+    """Make a record that starts a page of memory, so that no vector straddles cache lines."""
     return array_in(fresh_pages(size_of(kind)), kind)[0]
 
 
 def pointer_at(record: T) -> Pointer[T]:
-    """A record that stores this pointer keeps what it points at alive."""
+    """Return a pointer that keeps the record alive, as does a record that stores the pointer."""
     stored: Any = record
     pointer: Pointer[T] = ctypes.pointer(stored)
     return pointer
 
 
 def pointer_to(array: Array[T]) -> Pointer[T]:
-    """It does not keep the array alive, so dropping the array frees it at once."""
+    """Return a pointer that does not keep the array alive, so dropping that frees it at once."""
     stored: Any = array
     pointer: Pointer[T] = ctypes.cast(ctypes.addressof(stored), ctypes.POINTER(stored._type_))
     return pointer

@@ -24,7 +24,7 @@ INSTRUCTIONS = {
 
 
 class Reference(types.Type):  # type: ignore[misc]
-    """The address of a record, or of the first element of an array or pointer."""
+    """This is numba's type for the address of a record, or of an array's first element."""
 
     def __init__(self, stored: Any, field: str = "", shared: bool = False) -> None:
         self.stored, self.field, self.shared = stored, field, shared
@@ -35,18 +35,18 @@ class Reference(types.Type):  # type: ignore[misc]
         return issubclass(self.stored, Record)
 
     def member(self, name: str) -> "Reference":
-        """The place of one of a record's fields."""
+        """Return the place of one of a record's fields."""
         notes = getattr(annotations_of(self.stored)[name], "__metadata__", ())
         stored = dict(self.stored._fields_)[name]
         return Reference(stored, f"{self.stored.__name__}.{name}", SHARED in notes)
 
     def element(self) -> "Reference":
-        """The place of one of an array's elements."""
+        """Return the place of one of an array's elements."""
         return Reference(self.stored._type_, self.field, self.shared)
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    """A `Vector`, which is held by value."""
+    """This is numba's type for a `Vector`, which is held by value."""
 
     def __init__(self, kind: type[Vector]) -> None:
         self.kind = kind
@@ -59,7 +59,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def numba_type(stored: Any, field: str = "", shared: bool = False) -> Any:
-    """The type in which compiled code holds what is stored as this ctypes type."""
+    """Return the type in which compiled code holds what is stored as this ctypes type."""
     if stored is None:
         return types.none
     if issubclass(stored, Vector):

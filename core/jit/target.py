@@ -24,13 +24,13 @@ class Target:
 
     @property
     def features_for_mixed_code(self) -> str:
-        """Where vectors are a small part of the work, a lower clock costs more than they gain."""
+        """Leave out AVX-512 where it lowers the clock, which costs more than few vectors gain."""
         if self.processor in SLOWED_BY_AVX512:
             return self.features.replace("+avx512", "-avx512")
         return self.features
 
     def machine(self) -> Any:
-        """LLVM's code generator, set up as numba sets it up on each system."""
+        """Return LLVM's code generator, set up as numba sets it up on each system."""
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         target = llvm.Target.from_triple(self.triple)

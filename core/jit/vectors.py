@@ -77,7 +77,7 @@ def _emit_multiply_in_pairs(builder: Any, first: Any, second: Any) -> Any:
 
 @intrinsic(_emit_multiply_in_pairs)
 def multiply_in_pairs(first: Shorts, second: Shorts) -> Sums:
-    """The full products, with neighbours added up. On x86 that is one instruction."""
+    """Return the full products, with neighbours added up. On x86 that is one instruction."""
     products = list(map(operator.mul, first, second))
     return Sums(*products[::2]) + Sums(*products[1::2])
 

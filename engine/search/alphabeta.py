@@ -79,7 +79,8 @@ def search(
 
     # 1. Quiescence search: at the horizon, an evaluation is trusted only once captures are over.
     if depth <= 0 and worker.has_quiescence:
-        return quiesce(worker, ply, alpha, beta, node.last_move == NO_MOVE)
+        follows_null_move = node.last_move == NO_MOVE
+        return quiesce(worker, ply, alpha, beta, follows_null_move)
     if should_stop(worker):
         return DRAW
 
@@ -87,7 +88,7 @@ def search(
     score = NO_SCORE if is_root else terminal_score(worker, ply, alpha, beta)
     if score != NO_SCORE:
         return score
-    if depth <= 0:
+    if depth <= 0:  # only where quiescence search is switched off
         return leaf_score(worker, ply)
 
     # 3. Transposition table (TT) cutoff: a search as deep as this one has answered already.
@@ -149,7 +150,8 @@ def search(
         if move == node.excluded_move or (is_root and not has_move(worker.root.moves, move)):
             continue
         move_number += 1
-        to_beat, nodes_before = max(alpha, best_score), worker.nodes  # `alpha` is left as it came
+        to_beat = max(alpha, best_score)  # the raised alpha; step 14 needs `alpha` as it came
+        nodes_before = worker.nodes
 
         # 9. Move pruning: near the horizon, a move that looks bad has no time to prove good.
         if is_root:

@@ -14,6 +14,7 @@ from eval.network.inference import network_score
 
 @inline
 def evaluation_at(worker: Worker, ply: int) -> Score:
+    """Return the node's raw evaluation, before correction history."""
     node = worker.stack[ply]
     if worker.has_network and not is_textbook_ending(node.pos):
         return network_evaluation_at(worker, ply)
@@ -23,19 +24,19 @@ def evaluation_at(worker: Worker, ply: int) -> Score:
 
 @inline
 def evaluation_noise(worker: Worker, pos: Position) -> Score:
-    """The same whenever the position comes up."""
+    """Return a weaker level's error in this position, which is the same whenever it comes up."""
     return scaled(multiply_low(pos.key, worker.noise_seed), 2 * worker.noise + 1) - worker.noise
 
 
 @inline
 def scaled(key: Key, count: int) -> int:
-    """From 0 to below `count`, and signed, unlike the product itself."""
+    """Map a key to a number below `count`. The annotation makes it signed, for subtracting."""
     return multiply_high(key, count)
 
 
 @compiled
 def network_evaluation_at(worker: Worker, ply: int) -> Score:
-    """Many nodes are never evaluated, so the accumulators catch up with the stack only now."""
+    """Return the network's score. Accumulators update lazily, as many nodes never need one."""
     weights, stack, accumulators = worker.network[0], worker.stack, worker.accumulators
     for later in range(worker.accumulated_plies, ply + 1):
         before, after = stack[later - 1], stack[later]

@@ -7,14 +7,9 @@ from core.exchange import see_at_least
 from core.jit.functions import inline
 from core.moves import Move
 from core.position import has_non_pawn_material, in_check, is_noisy
-from engine.search.history import (
-    quiet_history,
-)
+from engine.search.history import quiet_history
 from engine.search.node import Node
-from engine.search.reductions import (
-    ONE_PLY,
-    base_reduction,
-)
+from engine.search.reductions import ONE_PLY, base_reduction
 from engine.search.scores import Score, is_mated
 from engine.search.threat_info import likely_gives_check, threat_index
 from engine.search.worker import Worker
@@ -64,6 +59,7 @@ def can_prune_move(
     if depth <= HISTORY_PRUNING_DEPTH and has_failed_often:
         return True
 
-    # SEE pruning of quiet moves: the move hangs a piece. It cannot where no threat is near it.
+    # SEE pruning of quiet moves: the move hangs a piece. SEE is spared if neither of its squares
+    # is attacked.
     margin = tunables.see_quiet_margin * lmr_depth * lmr_depth
     return threat_index(node, move) != 0 and not see_at_least(pos, move, -margin)

@@ -127,7 +127,7 @@ def quiet_priority(worker: Worker, node: Node, move: Move) -> int:
 
 @inline
 def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
-    """Order a noisy move by most valuable victim (MVV), and among equals by capture history."""
+    """Order a noisy move by most valuable victim (MVV), give or take its capture history."""
     gain = see_value(captured_kind(pos, move))
     if is_promotion(move):
         gain += see_value(promoted_kind(move))
@@ -150,6 +150,7 @@ def is_usable_killer(node: Node) -> bool:
 
 @inline
 def open_list(picker: MovePicker) -> None:
+    """Get a list that has just been generated ready for `take_best`."""
     picker.left = picker.list.count
     for lane in range(LANES):  # `take_best` reads past the end
         picker.priorities[picker.list.count + lane] = TAKEN

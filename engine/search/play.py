@@ -11,6 +11,7 @@ from eval.pst import pst_change
 
 @compiled
 def play(worker: Worker, ply: int, move: Move) -> None:
+    """Make a legal move of the node at `ply`, by copy-make, into the node at the next ply."""
     node, child = worker.stack[ply], worker.stack[ply + 1]
     prefetch_entry(worker.tt, likely_key_after(node.pos, move))
     child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)

@@ -6,17 +6,9 @@ from core.jit.functions import compiled, inline, tabulated
 from core.jit.intrinsics import divide
 from core.jit.records import Int16
 from core.moves import NO_MOVE
-from core.position import (
-    in_check,
-    is_noisy,
-)
-from engine.search.history import (
-    capture_history,
-    quiet_history,
-)
-from engine.search.scores import (
-    NO_SCORE,
-)
+from core.position import in_check, is_noisy
+from engine.search.history import capture_history, quiet_history
+from engine.search.scores import NO_SCORE
 from engine.search.worker import Worker
 
 ONE_PLY = 1024  # reductions are added up in fractions of a ply
@@ -27,6 +19,7 @@ MANY_CUTOFFS = 3
 
 @tabulated(64, 64)
 def lmr_table(depth: int, move_number: int) -> Int16:
+    """Return the usual formula of LMR, log(depth) times log(move number)."""
     return round(ONE_PLY * math.log(max(depth, 1)) * math.log(max(move_number, 1)))
 
 

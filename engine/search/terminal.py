@@ -19,7 +19,7 @@ def terminal_score(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score
     if is_repetition(worker, ply) or has_insufficient_material(node.pos):
         return DRAW
     if node.pos.halfmove_clock >= FIFTY_MOVES:  # a mate on the last move still counts
-        return DRAW if has_moves(node) else score_without_moves(node, ply)
+        return DRAW if has_legal_move(node) else score_without_moves(node, ply)
     if ply >= MAX_PLY - 1:
         return leaf_score(worker, ply)
 
@@ -47,7 +47,7 @@ def is_repetition(worker: Worker, ply: int) -> bool:
 
 
 @inline
-def has_moves(node: Node) -> bool:
+def has_legal_move(node: Node) -> bool:
     generate_moves(node.pos, node.picker.list)
     return node.picker.list.count > 0
 
@@ -61,4 +61,4 @@ def score_without_moves(node: Node, ply: int) -> Score:
 def leaf_score(worker: Worker, ply: int) -> Score:
     """Return what a leaf is worth without quiescence search: mate, stalemate or the evaluation."""
     node = worker.stack[ply]
-    return evaluation_at(worker, ply) if has_moves(node) else score_without_moves(node, ply)
+    return evaluation_at(worker, ply) if has_legal_move(node) else score_without_moves(node, ply)

@@ -15,7 +15,7 @@ class Range:
 
 
 class Tunables(Record):
-    """Margins are in centipawns, and reductions in 1/1024 of a ply."""
+    """Margins on scores are in centipawns, and reductions in 1/1024 of a ply."""
 
     aspiration_window: Annotated[int, Range(14, 5, 100, 3)]
 

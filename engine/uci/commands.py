@@ -21,7 +21,7 @@ from eval.scorer import Scorer
 
 
 class Commands:
-    """The long ones return their last line, for the caller to send once it knows they are over."""
+    """Each long command returns its last line, which the caller sends once the task is over."""
 
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
@@ -113,7 +113,7 @@ class Commands:
 
 
 def is_compiled_in_time(signals: Signals) -> bool:
-    """Wait for the compiled code, unless told to stop."""
+    """Wait for the compiled code, and tell whether it came before a `stop`."""
     while not KERNEL.wait(0.005):
         if signals.is_stopped:
             return False

@@ -19,14 +19,14 @@ UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class Dialogue:
-    """Any thread may send."""
+    """This reads the host's lines, and writes ours from any thread."""
 
     def __init__(self) -> None:
         self._output_lock, self._log_lock = threading.Lock(), threading.Lock()
         self._log: TextIO | None = None
 
     def lines(self) -> Iterator[str]:
-        """Until the input is closed."""
+        """Yield the host's lines until the input is closed."""
         with contextlib.suppress(OSError):
             while sys.stdin and (line := sys.stdin.buffer.readline(LONGEST_LINE + 1)):
                 if len(line) <= LONGEST_LINE:
@@ -55,7 +55,7 @@ class Dialogue:
                     os._exit(0)  # the host has gone, and with it any reason to go on
 
     def note(self, message: str) -> None:
-        """Whatever the message quotes, it stays one line."""
+        """Send an `info string`, which stays one line whatever the message quotes."""
         if len(message) > LONGEST_MESSAGE:
             message = f"{message[: LONGEST_MESSAGE // 2]} ... {message[-LONGEST_MESSAGE // 2 :]}"
         self.send("info string " + UNPRINTABLE.sub(" ", message))

@@ -14,14 +14,14 @@ class HostGame:
         self._board: chess.Board | None = chess.Board()
 
     def set(self, words: list[str], chess960: bool) -> None:
-        """If the position is refused, there is none until the next one is set."""
+        """Set the position. If it is refused, there is none until the next one is set."""
         lowered = [word.lower() for word in words]
         end = lowered.index("moves") if "moves" in lowered else len(words)
         start, moves = words[:end], words[end + 1 :]
         board, played, self._board = self._board, self._moves, None
         goes_on = start == self._start and moves[: len(played)] == played
         if not (board and goes_on and board.chess960 == chess960):
-            board, played = starting_board(start, chess960), []
+            board, played = board_before_moves(start, chess960), []
         for text in moves[len(played) :]:
             board.push(legal_move(board, text))
         self._board, self._start, self._moves = board, start, moves
@@ -34,7 +34,7 @@ class HostGame:
         return self._board
 
 
-def starting_board(words: list[str], chess960: bool) -> chess.Board:
+def board_before_moves(words: list[str], chess960: bool) -> chess.Board:
     for index, word in enumerate(words):
         if word.lower() == "startpos":
             if words[index + 1 :]:  # probably moves, and playing on without them would be wrong

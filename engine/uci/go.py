@@ -43,7 +43,7 @@ class Go:
 
 
 def read_go(arguments: str) -> Go:
-    """Unknown words are skipped. A limit that lacks its number is taken for 0."""
+    """Read the words after `go`. Unknown ones are skipped, and a missing number counts as 0."""
     go, words = Go(), arguments.lower().split()
     for word, following in zip(words, [*words[1:], ""], strict=False):
         if word in NUMBER_WORDS:

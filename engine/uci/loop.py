@@ -73,7 +73,7 @@ def greeting() -> list[str]:
 
 
 def open_session(dialogue: Dialogue) -> "Session":
-    """Loads the engine: after `uci` has been answered, and on the thread that reads.
+    """Load the engine, after `uci` has been answered and on the thread that reads.
 
     On Windows, loading a native library hangs while another thread waits on a pipe.
     """

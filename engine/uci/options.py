@@ -53,7 +53,7 @@ class Option:
 
 
 def whole_number(text: str) -> int | None:
-    """Some hosts write `50.000000`."""
+    """Read an integer, also as `50.000000`, which some hosts write. Return None for other text."""
     try:
         number = float(text)
     except ValueError:

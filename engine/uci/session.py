@@ -1,4 +1,4 @@
-"""Keeps the engine responsive: commands queue up for one thread, while the reader stays free.
+"""Commands queue up for one thread, while the thread that reads them stays free.
 
 So `stop`, `ponderhit` and `isready` act at once, and what else comes during a search waits
 for its turn.
@@ -27,7 +27,7 @@ SECONDS_TO_QUIT = 4.0  # GUIs allow 5
 
 @dataclass(eq=False)
 class Task:
-    """A command that may take long, from when it is read until it has answered."""
+    """A task is a command that may take long, from when it is read until it has answered."""
 
     search: Go | None = None  # none for `perft`, `bench` and `eval`
     signals: Signals = field(default_factory=Signals)
@@ -36,7 +36,7 @@ class Task:
         return self.search is not None and not self.signals.is_stopped
 
     def would_never_end(self) -> bool:
-        """Whose turn it is will be known only when the task starts, so both are allowed for."""
+        """Tell whether only `stop` would end it, for either side: the mover is not known yet."""
         for limits in map(self.search.limits, chess.COLORS) if self.search else ():
             if not replace(limits, ponder=self.signals.is_pondering(limits)).ends_by_itself:
                 return True
@@ -74,7 +74,7 @@ class Session:
                 self._queue.put(partial(getattr(self._commands, command), arguments))
 
     def answer(self, *lines: str, waits_for_compile: bool = False) -> None:
-        """After the earlier commands have taken effect; but at once during a search."""
+        """Send lines after the earlier commands have taken effect, or at once during a search."""
         if any(task.is_searching() for task in self._tasks.copy()):
             self._dialogue.send(*lines)
             return
@@ -87,7 +87,7 @@ class Session:
             task.signals.stop()
 
     def quit(self) -> None:
-        """A script's `go perft` or `bench` gets a moment to finish. A search does not."""
+        """Stop any search, and give a script's `go perft` or `bench` a moment to finish."""
         for task in self._tasks.copy():
             if task.search:
                 task.signals.stop()
@@ -101,7 +101,7 @@ class Session:
         self._thread.join(seconds)
 
     def _get_ready(self) -> None:
-        """A search that has been asked for meanwhile has a clock to keep."""
+        """Wait a while for the compile, unless a search comes, which has a clock to keep."""
         while time.monotonic() < self._ready_by and not self._tasks and not KERNEL.wait(0.005):
             pass
         self._commands.prepare()

@@ -24,7 +24,7 @@ class Settings:
         return bool(self._values[name])
 
     def set(self, arguments: str) -> None:
-        """A value that is refused leaves the old one. One that has not changed costs nothing."""
+        """Set an option. A refused value leaves the old one, and an unchanged one costs nothing."""
         if not (words := NAME_AND_VALUE.search(arguments)):
             raise InputError("expected: setoption name NAME value VALUE")
         option = find_option(words[1])
@@ -42,7 +42,7 @@ class Settings:
         self._values[option.name], self._file_versions[option.name] = value, version
 
     def _apply(self, name: str, value: Value) -> None:
-        """Options that are not named here are only looked up when they are needed."""
+        """Pass a value on to the engine. Options not named here are looked up when needed."""
         engine, values = self._engine, self._values | {name: value}
         match name:
             case "Hash":
@@ -78,7 +78,7 @@ class Settings:
 
 
 def file_version(path: str) -> tuple[int, int] | None:
-    """Changes when the file is edited, so that naming it again reads it again."""
+    """Return the file's time and size, so that naming an edited file again reads it again."""
     try:
         status = Path(path).stat() if path else None
     except (OSError, ValueError):

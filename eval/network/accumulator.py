@@ -37,7 +37,7 @@ Row = int  # where a row of hidden weights starts
 
 
 class Accumulator(Record):
-    """White's perspective, then Black's. A spare vector spreads the plies over the CPU's cache."""
+    """White's perspective comes first. A spare vector spreads the plies over the CPU's cache."""
 
     sums: Annotated[Array[Shorts], 2 * LONGEST_ROW + 1]
 
@@ -51,7 +51,7 @@ class RefreshEntry(Record):
 
 
 class RefreshCache(Record):
-    """The last refresh in each king zone, for one network. It is also known as a Finny table."""
+    """This Finny table keeps the last refresh in each `cache_slot`, for one network."""
 
     entries: Annotated[Array[Array[RefreshEntry]], 2, 2 * MAX_KING_BUCKETS]
 
@@ -62,8 +62,8 @@ def king_bucket(weights: Weights, perspective: Color, king: Square) -> int:
 
 
 @inline
-def king_zone(weights: Weights, perspective: Color, pos: Position) -> int:
-    """Number the king's bucket and half of the board. Within a zone, no other input changes."""
+def cache_slot(weights: Weights, perspective: Color, pos: Position) -> int:
+    """Number the king's bucket and half of the board. A move to another slot needs a refresh."""
     king = king_square(pos, perspective)
     return 2 * king_bucket(weights, perspective, king) + is_mirrored(king)
 
@@ -94,8 +94,8 @@ def refresh_accumulator(
 def refresh_perspective(
     weights: Weights, cache: RefreshCache, pos: Position, perspective: Color, new: Accumulator
 ) -> None:
-    """Start from the last position with the king in this zone, which seldom differs by much."""
-    entry = cache.entries[perspective][king_zone(weights, perspective, pos)]
+    """Refresh one perspective from the last position in its slot, which seldom differs by much."""
+    entry = cache.entries[perspective][cache_slot(weights, perspective, pos)]
     king, changed = king_square(pos, perspective), differing_squares(entry.pos, pos)
     gone, come = changed & occupied_squares(entry.pos), changed & occupied_squares(pos)
     while gone:
@@ -128,7 +128,7 @@ def update_accumulator(
     for perspective in range(2):
         if move == NO_MOVE:
             add_sub(weights, perspective, old, new, 0, 0)
-        elif king_zone(weights, perspective, before) != king_zone(weights, perspective, after):
+        elif cache_slot(weights, perspective, before) != cache_slot(weights, perspective, after):
             refresh_perspective(weights, cache, after, perspective, new)
         else:
             update_perspective(weights, before, move, after, perspective, old, new)

@@ -72,7 +72,7 @@ def is_network_file(path: Path) -> bool:
 
 
 def read_network(path: Path) -> Network:
-    """The file must have passed `is_network_file`."""
+    """Read and check a file that has passed `is_network_file`, or raise InputError."""
     try:
         with path.open("rb") as file:
             file.readline(LONGEST_HEADER)
@@ -93,7 +93,7 @@ def read_network(path: Path) -> Network:
 
 
 def encode_network(network: Network) -> bytes:
-    """A network with one king bucket is written in format 1, which every release reads."""
+    """Return the file's bytes: with one king bucket in format 1, which every release reads."""
     has_buckets = network.king_buckets > 1
     header = {
         "format": FORMAT if has_buckets else 1,
@@ -159,6 +159,6 @@ def _check_body(network: Network, checksum: Any) -> None:
 
 
 def _is_small(numbers: "array[int]") -> bool:
-    """Then a bias and the weights of 32 pieces fit in 16 bits. The upper bytes tell it quickly."""
+    """Tell by the upper bytes whether all are from -768 to 767, so that 33 add up in 16 bits."""
     upper_bytes = numbers.tobytes()[sys.byteorder == "little" :: 2]
     return not upper_bytes.translate(None, bytes([0xFD, 0xFE, 0xFF, 0, 1, 2]))

@@ -9,7 +9,7 @@ from core.errors import InputError
 from lab.compiling import load_kernel
 from lab.data.batches import GameSeed
 from lab.data.generation import claimed, generate, sound_count
-from lab.data.methods import Method, by_engine, by_self_play, by_teacher
+from lab.data.methods import LabelMethod, by_engine, by_self_play, by_teacher
 from lab.jobs.start import start_workers
 from lab.match import arguments
 from lab.match.openings import Openings
@@ -104,7 +104,7 @@ def run(
 def _fill(
     out: Path,
     positions: int,
-    method: Method,
+    method: LabelMethod,
     seed: int,
     book: Openings | None,
     concurrency: int | None,

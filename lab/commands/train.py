@@ -79,7 +79,7 @@ def run(
     ] = Hyperparameters.seed,
     concurrency: Annotated[
         int | None,
-        typer.Option(min=1, max=256, metavar="N", help="Threads. By default every core."),
+        typer.Option(min=1, max=256, metavar="N", help="Threads. By default one a core."),
     ] = None,
     viewpoint: ViewpointOption = None,
     results: ResultsOption = None,

@@ -19,7 +19,7 @@ RANDOM_PLIES_AFTER_OPENING = range(2, 7)  # enough that a book's games do not re
 
 
 class GameSeed(NamedTuple):
-    """All that a game follows from."""
+    """A game follows from this alone, whichever worker plays it."""
 
     seed: int
     number: int  # from 0
@@ -37,7 +37,7 @@ class GameBatch(Generic[Spec]):
 
 @dataclass(frozen=True)
 class Labelling(Generic[Spec]):
-    """A way to make positions. Its job gives the same packed positions for the same batch."""
+    """A labelling is a way to make positions. Its job gives the same bytes for the same batch."""
 
     job: Callable[[Workspace, GameBatch[Spec]], bytes]
     spec: Spec

@@ -46,7 +46,7 @@ class CompiledGame:
             self.anchor, self.recent_moves, self.earlier_keys = self.pos, [], []
 
     def result(self) -> int | None:
-        """By the laws, with every draw claimed. None while the game goes on."""
+        """Return the result by the laws, with every draw claimed, or None if the game goes on."""
         pos = self.pos
         if not self._moves.count and pos.checkers:
             return BLACK_WINS if pos.side == WHITE else WHITE_WINS

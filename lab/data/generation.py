@@ -47,7 +47,7 @@ def claimed(path: Path, header: Header) -> Iterator[None]:
 
 
 def sound_count(path: Path) -> int:
-    """The number of positions, without the zeros that a power cut can leave at the end."""
+    """Count the file's positions, without the zeros that a power cut can leave at the end."""
     marks = map_positions(path)["game"]
     count = len(marks)
     while count and marks[count - 1] == NO_GAME:

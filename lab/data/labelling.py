@@ -32,11 +32,11 @@ def play_batch(workspace: Workspace, batch: GameBatch[PlayerSpec]) -> bytes:
 
 
 def labelled_game(player: Player, seed: GameSeed) -> bytes:
-    """Return no positions if the opening has already decided the game."""
+    """Play a game and return its packed positions, or none if the opening has decided it."""
     game = random_opening(seed)
     kept: list[Packed] = []
     scores: list[int | None] = []
-    while (result := game.result()) is None and (result := adjudicate(game, scores)) is None:
+    while (result := game.result()) is None and (result := adjudication(game, scores)) is None:
         move, score = player.choose(game)
         if score is not None and game.pos.side != WHITE:
             score = -score
@@ -53,8 +53,8 @@ def labelled_game(player: Player, seed: GameSeed) -> bytes:
     return b"".join(map(memory_of, kept))
 
 
-def adjudicate(game: CompiledGame, scores: list[int | None]) -> int | None:
-    """Ends a game that has nothing more to teach. `scores` are White's, one for each ply."""
+def adjudication(game: CompiledGame, scores: list[int | None]) -> int | None:
+    """Return a result if the game has no more to teach. `scores` are White's, one for each ply."""
     if len(scores) >= WON_PLIES and abs(scores[-1] or 0) >= WON_SCORE:
         recent = [score or 0 for score in scores[-WON_PLIES:]]
         if min(recent) >= WON_SCORE or max(recent) <= -WON_SCORE:

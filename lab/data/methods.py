@@ -30,18 +30,18 @@ DEFAULT_LIMITS = GoLimits(nodes=5000)
 
 
 @dataclass(frozen=True)
-class Method:
+class LabelMethod:
     labelling: Labelling[Any]
     header: Header
     kernels: tuple[Kernel, ...]  # that its workers load
     files: tuple[str, ...] = ()  # that they read
 
 
-def by_teacher(file: Path, evaluation: str | None) -> Method:
+def by_teacher(file: Path, evaluation: str | None) -> LabelMethod:
     evaluation = evaluation or NETWORK_NAME
     name, player = teacher_name(file), load_network(evaluation)
     spec = TeacherSpec(str(file.absolute()), str(network_path(evaluation).absolute()))
-    return Method(
+    return LabelMethod(
         Labelling(sample_batch, spec, GAMES_IN_TEACHER_BATCH),
         Header(name, {"--teacher": name, "--evaluation": weights_checksum(player)}),
         (TEACHER_KERNEL,),
@@ -49,7 +49,7 @@ def by_teacher(file: Path, evaluation: str | None) -> Method:
     )
 
 
-def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> Method:
+def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> LabelMethod:
     evaluation, limits, name = (
         evaluation or CLASSICAL,
         limits or DEFAULT_LIMITS,
@@ -57,7 +57,7 @@ def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> Meth
     )
     model = load_model(evaluation)
     settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(model)}
-    return Method(
+    return LabelMethod(
         Labelling(play_batch, PlayerSpec(model, limits, timeout), GAMES_IN_BATCH),
         Header(f"{name} with {Path(evaluation).name} at {limits}", settings),
         (DATA_KERNEL, KERNEL),
@@ -66,8 +66,8 @@ def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> Meth
 
 def by_engine(
     spec: EngineSpec, general: GoLimits, timeout: int, lines: int, skip: int, chess960: bool
-) -> Method:
-    """With `lines`, the PV leaves of so many lines are labelled, and not the game's positions."""
+) -> LabelMethod:
+    """Have a UCI engine label its games, or with `lines` the PV leaves of so many lines."""
     if spec.limits.timed:
         raise InputError(
             "datagen searches by nodes or depth, not by time, so that it can be repeated"
@@ -87,7 +87,7 @@ def by_engine(
         settings |= {"--lines": str(lines), "--skip": str(skip)}
         labels += ", at the leaves of its lines"
     player_spec = PlayerSpec(replace(spec, options=options), limits, timeout, skip, chess960)
-    return Method(
+    return LabelMethod(
         Labelling(label_batch if lines else play_batch, player_spec, GAMES_IN_BATCH),
         Header(labels, settings),
         (DATA_KERNEL, KERNEL) if lines else (DATA_KERNEL,),

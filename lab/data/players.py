@@ -43,7 +43,7 @@ class Player(Protocol):
 
 @dataclass(frozen=True)
 class PlayerSpec:
-    """What a worker needs to set up the player."""
+    """A worker sets up its player from this."""
 
     source: Model | EngineSpec
     limits: GoLimits
@@ -66,7 +66,7 @@ class PlayerSpec:
 
 
 class OwnPlayer:
-    """Calls the search directly, without the threads and reports of `Engine.search`."""
+    """This player calls the search directly, without the threads and reports of `Engine.search`."""
 
     running = True
 
@@ -121,7 +121,7 @@ class UciPlayer:
         return self._engine.search(position, self._go_words, self._timeout)
 
 
-def legal_move(game: CompiledGame, uci: str) -> Move:
+def checked_move(game: CompiledGame, uci: str) -> Move:
     move = from_chess_move(game.pos, parsed_move(uci))
     if not is_legal(game.pos, move):
         raise EngineError(f"made the illegal move {uci[:20]!r} in {fen_of(game.pos, game.ply)}")
@@ -129,7 +129,7 @@ def legal_move(game: CompiledGame, uci: str) -> Move:
 
 
 def _choice(game: CompiledGame, search: SearchResult) -> Choice:
-    move = legal_move(game, search.move)
+    move = checked_move(game, search.move)
     if search.score is None or search.score.mate is None:
         return Choice(move, search.score.centipawns if search.score else None)
     return Choice(move, MATE if search.score.mate > 0 else -MATE)

@@ -1,4 +1,4 @@
-"""Many labels from one search: the position at the end of each of an engine's best lines.
+"""PV leaves give many labels from one search: the last position of each of the best lines.
 
 A line's score is what the engine's evaluation made of its last position, which is kept if it is
 quiet. Most of a shallow search's cost is in starting it, so sixteen lines take only about four
@@ -19,7 +19,7 @@ from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
 from lab.data.labelling import LARGEST_KEPT_SCORE
 from lab.data.notation import fen_of
-from lab.data.players import PlayerSpec, UciPlayer, legal_move, parsed_move
+from lab.data.players import PlayerSpec, UciPlayer, checked_move, parsed_move
 from lab.data.position_file import game_mark
 from lab.data.sparring import Sparring
 from lab.jobs.workspace import Workspace
@@ -49,7 +49,7 @@ def label_batch(workspace: Workspace, batch: GameBatch[PlayerSpec]) -> bytes:
 def pv_leaves(
     labeller: UciPlayer, sparring: Sparring, skip: int, seed: GameSeed
 ) -> Iterator[bytes]:
-    """Yield those of one game. After each of the engine's moves, `skip` plies have no labels.
+    """Yield one game's PV leaves. After each of the engine's moves, `skip` plies have no labels.
 
     Play so shallow is soon decided by a blunder. To reach even endings, the game then goes back
     to its last even position, and on with the engine's next best move.
@@ -75,7 +75,7 @@ def pv_leaves(
             if not other_lines or takebacks == MOST_TAKEBACKS:
                 return
             game, whites_lead, takebacks = last_even.copy(), 0, takebacks + 1
-            move = legal_move(game, other_lines.pop(0).moves.partition(" ")[0])
+            move = checked_move(game, other_lines.pop(0).moves.partition(" ")[0])
         game.play(move)
         for _ in range(skip):
             if goes_on(game):
@@ -87,7 +87,7 @@ def goes_on(game: CompiledGame) -> bool:
 
 
 def is_kept(game: CompiledGame, line: ScoredPv, leaf: PvLeaf) -> bool:
-    """A score of 0 is left out, as it often stands for a repetition or a stalemate."""
+    """Pack the line's leaf, and tell whether to keep it. A score of 0 is often a repetition."""
     if not 0 < abs(line.centipawns) <= LARGEST_KEPT_SCORE:
         return False
     verdict = pack_pv_leaf(game.pos, game.ply, _moves_in(line.moves), leaf)

@@ -26,7 +26,7 @@ class Sparring:
         (self._worker,) = self._engine.ready_workers()
 
     def move(self, game: CompiledGame, whites_lead: int) -> Move:
-        """The side that leads looks less far ahead, since even positions teach the most."""
+        """Choose a move. The side that leads looks less far, since even positions teach most."""
         lead = whites_lead if game.pos.side == WHITE else -whites_lead
         worker, depth = self._worker, 1 if lead > CLEAR_LEAD else 3 if lead < -CLEAR_LEAD else 2
         set_root(worker, game.pos, game.earlier_keys)

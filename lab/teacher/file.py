@@ -44,7 +44,7 @@ SUPPORTED = "a teacher must be the network of Stockfish 15.1, or the large one o
 
 
 class _Cursor:
-    """Takes a file's parts in their order. It raises ValueError where the file is damaged."""
+    """A cursor takes a file's parts in order, and raises ValueError where the file is damaged."""
 
     def __init__(self, content: bytes) -> None:
         self.rest = memoryview(content)
@@ -93,7 +93,7 @@ def teacher_name(path: Path) -> str:
 
 
 def read_teacher(path: Path) -> Teacher:
-    """The teacher's kernel must be loaded."""
+    """Read a Stockfish network, or raise InputError. The teacher's kernel must be loaded."""
     architecture, teacher = architecture_of(path), new_aligned(Teacher)
     teacher.row_length = architecture.width // SHORTS
     teacher.rounds_apart = architecture.rounds_apart

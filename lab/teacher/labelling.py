@@ -23,7 +23,7 @@ WALKING_KINGS_SHARE, URGE_TO_WALK = 0.1, 50  # of the games; in centipawns
 
 @dataclass(frozen=True)
 class TeacherSpec:
-    """What a worker needs."""
+    """A worker sets up its sampler from these files."""
 
     file: str
     player: str  # the file of the network that plays the games

@@ -64,7 +64,7 @@ def _array(number: int) -> Position:
 
 
 def random_ending(chance: random.Random) -> Position:
-    """Both sides have much the same, and one a little more: often too little to win with."""
+    """Set up an ending in which White mostly has a little more, often too little to win with."""
     ours = [one_of(chance, ENDING_PIECES) for _ in range(one_of(chance, PIECE_COUNTS))]
     theirs = [one_of(chance, (kind, one_of(chance, ENDING_PIECES))) for kind in ours]
     pawns = [PAWN] * one_of(chance, PAWN_COUNTS)

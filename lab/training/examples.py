@@ -11,7 +11,7 @@ from core.errors import InputError
 from lab.arrays import aligned_zeros, drop_pages
 from lab.data.position_file import POSITION, Positions, in_batches
 from lab.training.weights import Floats
-from lab.tuning.targets import USUAL_SCALE, blend, fit_label_scale, is_at_bound
+from lab.tuning.targets import USUAL_SCALE, blended_targets, fit_label_scale, is_at_bound
 
 MOST_HELD_OUT = 200_000  # of one file
 SCALE_SAMPLE = 200_000
@@ -84,7 +84,7 @@ class Examples:
             end = start + len(source)
             words[4 * start : 4 * end] = source.view(np.uint64)  # numpy copies records slowly
             drop_pages(source)
-            for_white = blend(positions[start:end], scale, self._result_weight)
+            for_white = blended_targets(positions[start:end], scale, self._result_weight)
             targets[start:end] = np.where(positions["ply"][start:end] & 1, 1 - for_white, for_white)
             start = end
         return Batch(positions, targets)
@@ -113,7 +113,7 @@ def split(
 
 
 def even_sample(positions: Positions, count: int) -> Positions:
-    """Return at most so many, from all over the file."""
+    """Return at most `count` positions, from all over the file."""
     stride = len(positions) // count + 1
     parts = in_batches(positions, stride * max(1, BLOCK // stride))
     return np.concatenate([part[::stride].copy() for part in parts])

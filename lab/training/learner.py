@@ -19,7 +19,7 @@ from lab.data.position_file import Positions, in_batches
 from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
 from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
-from lab.training.compiled.passes import RUN, Flow, TileGradient, forward, learn_tiles
+from lab.training.compiled.passes import RUN, Flow, TileGradient, forward_pass, learn_tiles
 from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile, WholeTile
 from lab.training.state import State
 from lab.training.weights import Floats, Shape
@@ -29,7 +29,7 @@ HEADROOM = 3  # standard deviations of a run's summed slopes that fit in 16 bits
 
 
 class SortedBatch:
-    """Positions as the passes read them. The kernel must be loaded."""
+    """This holds positions as the passes read them. The kernel must be loaded."""
 
     def __init__(self, shape: Shape, positions: Positions) -> None:
         count, self.inputs = 2 * len(positions), BatchInputs()
@@ -44,7 +44,7 @@ class SortedBatch:
 
 
 class Learner:
-    """The loss is the squared error of the expected points. Use it in a `with` statement."""
+    """A learner lowers the squared error of the expected points. Use it in a `with` statement."""
 
     def __init__(self, state: State, threads: int = 1) -> None:
         self._shape = shape = state.shape
@@ -112,7 +112,7 @@ class Learner:
             self._shares = aligned_zeros(size, np.float32)
             self.flow.shares = pointer_into(self._shares, ctypes.c_float)
             self.flow.sums = pointer_into(aligned_zeros(size * TILE, np.int16), WholeTile)
-        self._share(lambda _, *tiles: forward(self.model, batch.inputs, self.flow, *tiles))
+        self._share(lambda _, *tiles: forward_pass(self.model, batch.inputs, self.flow, *tiles))
         shares = self._shares[:size].reshape(self._shape.tiles, -1).sum(axis=0).take(batch.places)
         logits: Floats = (shares[0::2] + shares[1::2]) / QA**2
         return logits + self._output_bias.take(batch.output_buckets)

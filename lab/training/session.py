@@ -38,14 +38,14 @@ class Recipe:
 
 
 class Baseline(NamedTuple):
-    """A network that the new one is compared with."""
+    """The baseline is a network that the new one is compared with."""
 
     name: str
     network: Network
 
 
 class TrainingSession:
-    """A run that goes on from the checkpoint, if there is one. The kernel must be loaded."""
+    """A session goes on from the checkpoint, if there is one. The kernel must be loaded."""
 
     def __init__(
         self, sources: Sequence[Source], recipe: Recipe, baseline: Baseline, checkpoint: Path
@@ -68,7 +68,7 @@ class TrainingSession:
         self._baseline_loss = mean_loss(self._logits_by(baseline.network), self._held_out.targets)
 
     def learn(self, threads: int) -> float:
-        """Return the positions a second. On Ctrl-C it ends its step and saves."""
+        """Train, and return the positions a second. On Ctrl-C, finish the step and save."""
         settings, began = self._recipe.hyperparameters, time.perf_counter()
         with Learner(self.state, threads) as learner, _ctrl_c_put_off() as interrupted:
             descent = AdamDescent(self.state, self._training, settings, learner)
@@ -96,7 +96,7 @@ class TrainingSession:
         return replace(quantised(self.state.shape, self.state.weights), description=text)
 
     def figures(self, network: Network) -> dict[str, str]:
-        """`network` is the finished one. This warns if the run has gone wrong."""
+        """Return the figures of the finished network, and warn if the run has gone wrong."""
         positions, targets = self._held_out
         with Learner(self.state) as learner:
             exact, rounded = learner.logits(positions), self._logits_by(network)
@@ -130,7 +130,7 @@ class TrainingSession:
 
 
 def _as_they_were(sources: Sequence[Source], counts: Sequence[int]) -> Sequence[Source]:
-    """Without what datagen has added since the run began."""
+    """Return the sources without what datagen has added since the run began."""
     if len(counts) != len(sources):
         return sources
     pairs = list(zip(sources, counts, strict=True))
@@ -175,7 +175,7 @@ def _fingerprint(sources: Sequence[Source]) -> str:
 
 @contextlib.contextmanager
 def _ctrl_c_put_off() -> Iterator[threading.Event]:
-    """In the middle of a step, some weights have moved and others have not."""
+    """Turn Ctrl-C into an event, since in the middle of a step only some weights have moved."""
     interrupted = threading.Event()
     before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:

@@ -28,8 +28,8 @@ class Measurement(NamedTuple):
 class State:
     shape: Shape
     weights: Floats
-    means: Floats = field(init=False)  # of recent gradients
-    squares: Floats = field(init=False)  # the mean of their squares
+    means: Floats = field(init=False)  # of recent gradients: Adam's first moment
+    squares: Floats = field(init=False)  # the mean of their squares: its second moment
     steps: int = 0
     course: list[Measurement] = field(default_factory=list)
 
@@ -37,7 +37,7 @@ class State:
         self.means, self.squares = self.shape.blank(), self.shape.blank()
 
     def save(self, path: Path, settings: dict[str, str], counts: Sequence[int]) -> None:
-        """`counts` has the number of positions in each file of data."""
+        """Write the checkpoint. `counts` has the number of positions in each file of data."""
         notes = {"format": FORMAT, "settings": settings, "counts": counts}
         notes |= {"steps": self.steps, "course": self.course}
         arrays = {name: getattr(self, name) for name in ARRAYS}
@@ -54,7 +54,7 @@ class State:
 
 
 def saved_counts(path: Path) -> list[int]:
-    """As given to `save`. Empty if the checkpoint does not say."""
+    """Return the `counts` that `save` was given, or none if the checkpoint does not have them."""
     with _opened(path) as (notes, _):
         return list(map(int, notes.get("counts", [])))
 

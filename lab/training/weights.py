@@ -30,7 +30,7 @@ STORED_ONE = {"hidden": QA, "hidden_bias": QA, "output": QB, "output_bias": QA *
 
 
 class Parts(NamedTuple):
-    """Windows on the array. The last two axes of all but the last are tile and neuron."""
+    """These share the weights' memory. All but the last end in the axes tile and neuron."""
 
     shared: Floats
     own: Floats  # by bucket and input; empty with one king bucket
@@ -68,7 +68,7 @@ def shape_of(network: Network) -> Shape:
 
 
 def first_weights(shape: Shape, seed: int, start: Network | None = None) -> Floats:
-    """Neurons that `start` lacks begin with no say in the output, so it scores as it did."""
+    """Return random weights, or those of `start`, whose new neurons do not change its scores."""
     weights, chance = shape.blank(), np.random.default_rng(seed)
     parts = shape.parts_of(weights)
     parts.shared[:] = chance.normal(0, FIRST_HIDDEN_SPREAD, parts.shared.shape)

@@ -24,7 +24,7 @@ Weights = Floats  # two rows, middlegame and endgame
 
 
 @dataclass(frozen=True)
-class Block:
+class CoefficientBlock:
     """The coefficients of a few thousand positions, in a third of the memory that scipy takes."""
 
     starts: NDArray[np.int32]
@@ -65,7 +65,7 @@ class Linearised:
         return np.hstack([dense * row[:, None] for row in by_phase])
 
 
-def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Block]:
+def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[CoefficientBlock]:
     """Count the terms of the parameters' groups, by position. The data kernel must be loaded."""
     evaluator, rows = Scorer(parameters).evaluator, Rows()
     for batch in in_batches(positions, MOST_ROWS):
@@ -73,7 +73,7 @@ def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Blo
         starts = _copy(rows.starts, len(batch) + 1)
         counts = _copy(rows.counts, starts[-1])
         narrow = counts.astype(np.int8)
-        yield Block(
+        yield CoefficientBlock(
             starts,
             _copy(rows.weights, starts[-1]),
             narrow if np.array_equal(narrow, counts) else counts,

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from lab.tuning.linear import Block, Floats, Weights
+from lab.tuning.linear import CoefficientBlock, Floats, Weights
 
 CURVATURE_BLOCKS = 20
 
 
 @dataclass(frozen=True)
 class Objective:
-    blocks: list[Block]
+    blocks: list[CoefficientBlock]
     targets: list[Floats]  # for each block
     scale: float  # of the sigmoid, in centipawns
     threads: Executor
@@ -23,14 +23,14 @@ class Objective:
         return sum(map(len, self.blocks))
 
     def loss(self, weights: Weights) -> float:
-        def of_block(block: Block, targets: Floats) -> float:
+        def of_block(block: CoefficientBlock, targets: Floats) -> float:
             points = expit(block.linearise(weights).scores / self.scale)
             return float(np.sum((points - targets) ** 2))
 
         return sum(self.threads.map(of_block, self.blocks, self.targets)) / len(self)
 
     def loss_and_gradient(self, weights: Weights) -> tuple[float, Weights]:
-        def of_block(block: Block, targets: Floats) -> tuple[float, Weights]:
+        def of_block(block: CoefficientBlock, targets: Floats) -> tuple[float, Weights]:
             model = block.linearise(weights)
             points = expit(model.scores / self.scale)
             errors = points - targets

@@ -14,7 +14,7 @@ from lab.data.position_file import Positions
 from lab.progress import Progress, warn
 from lab.tuning import targets
 from lab.tuning.descent import Descent, Step
-from lab.tuning.linear import Block, collect_blocks, weights_of
+from lab.tuning.linear import CoefficientBlock, collect_blocks, weights_of
 from lab.tuning.objective import Objective
 from lab.tuning.selection import with_groups_of, with_weights
 
@@ -69,7 +69,7 @@ class Tuning:
         weights = weights_of(self._start)
         if settings.scale is None and targets.has_results(training):
             scores = threads.map(lambda block: block.linearise(weights).scores, training_blocks)
-            points = targets.blend(training, self._label_scale, settings.result_weight)
+            points = targets.blended_targets(training, self._label_scale, settings.result_weight)
             self._scale = targets.fit_scale(np.concatenate(list(scores)), points)
             if any(map(targets.is_at_bound, (self._scale, self._label_scale))):
                 warn("scores and results hardly fit together; check the labels, and the start")
@@ -104,14 +104,16 @@ class Tuning:
             self._start, tuned, self._terms, descent.steps, descent.best_step, loss, facts
         )
 
-    def _blocks(self, positions: Positions, progress: Progress) -> list[Block]:
+    def _blocks(self, positions: Positions, progress: Progress) -> list[CoefficientBlock]:
         blocks = []
         for block in collect_blocks(positions, self._start):
             blocks.append(block)
             progress.advance(len(block))
         return blocks
 
-    def _objective(self, positions: Positions, blocks: list[Block], threads: Executor) -> Objective:
-        points = targets.blend(positions, self._label_scale, self._settings.result_weight)
+    def _objective(
+        self, positions: Positions, blocks: list[CoefficientBlock], threads: Executor
+    ) -> Objective:
+        points = targets.blended_targets(positions, self._label_scale, self._settings.result_weight)
         ends = np.cumsum([len(block) for block in blocks])
         return Objective(blocks, np.split(points, ends[:-1]), self._scale, threads)

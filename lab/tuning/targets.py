@@ -48,7 +48,9 @@ def fit_label_scale(positions: Positions) -> float | None:
     return fit_scale(positions["score"][both].astype(float), positions["result"][both] / 2)
 
 
-def blend(positions: Positions, label_scale: float | Floats, result_weight: float) -> Floats:
+def blended_targets(
+    positions: Positions, label_scale: float | Floats, result_weight: float
+) -> Floats:
     """Mix result and score into the target. A position with one label counts by that alone."""
     score, result = positions["score"], positions["result"]
     weight = np.select([score == NO_SCORE, result == NO_RESULT], [1, 0], result_weight)

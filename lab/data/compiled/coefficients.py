@@ -24,7 +24,7 @@ class Rows(Record):
 
 @exported
 def collect_rows(evaluator: Evaluator, positions: Pointer[Packed], count: int, rows: Rows) -> None:
-    """The positions must be sound, and at most MOST_ROWS."""
+    """Fill a row of coefficients for each of at most MOST_ROWS sound positions."""
     used = 0
     for row in range(count):
         unpack(positions[row], rows.pos)

@@ -23,7 +23,7 @@ class PvLeaf(Record):
 
 @exported
 def pack_pv_leaf(start: Position, ply: int, line: MoveList, leaf: PvLeaf) -> int:
-    """The moves are as `written_move` gives them. The labels are left as they are."""
+    """Play a line of `written_move`s, pack its leaf, and return KEPT, UNSUITED or ILLEGAL."""
     copy_position(leaf.pos, start)
     for index in range(line.count):
         move = move_meant(leaf.pos, line.moves[index])
@@ -38,7 +38,7 @@ def pack_pv_leaf(start: Position, ply: int, line: MoveList, leaf: PvLeaf) -> int
 
 @inline
 def can_win_material(pos: Position, captures: MoveList) -> bool:
-    """A strong teacher's evaluation counts the gain in advance, so its line can end before it."""
+    """Tell whether a capture wins by SEE. An engine may count that gain without playing it."""
     captures.count = 0
     add_noisy_moves(pos, captures)
     can_win = False

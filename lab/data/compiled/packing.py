@@ -67,7 +67,7 @@ class Packed(Record):
 
 @exported
 def pack(pos: Position, ply: int, packed: Packed) -> None:
-    """Everything but the labels."""
+    """Pack a position, and leave the record's score, result and game as they are."""
     packed.occupied = occupied_squares(pos)
     packed.ply = min(ply, MAX_PLY) & ~1 | pos.side
     packed.halfmove_clock = min(pos.halfmove_clock, MAX_HALFMOVE_CLOCK)
@@ -102,7 +102,7 @@ def piece_for(code: int) -> Piece:
 
 @exported
 def unpack(packed: Packed, pos: Position) -> bool:
-    """Safe for any 32 bytes. False if they hold no position that the rules can be applied to."""
+    """Unpack any 32 bytes safely, and tell whether they hold a playable position."""
     squares, side = packed.occupied, packed.ply & 1
     if popcount(squares) > 2 * MAX_PIECES_PER_SIDE:
         return False
@@ -125,7 +125,7 @@ def unpack(packed: Packed, pos: Position) -> bool:
 def set_up(
     pos: Position, board: Pointer[Piece], side: Color, rooks: Bitboard, en_passant: Square
 ) -> bool:
-    """From 64 squares, a1 first. False as for `unpack`."""
+    """Set up a position from 64 squares, a1 first, and tell whether it is playable."""
     clear(pos)
     for square in range(64):
         if board[square]:
@@ -146,7 +146,7 @@ def clear(pos: Position) -> None:
 
 @compiled
 def complete(pos: Position, side: Color, rooks: Bitboard, en_passant: Square) -> bool:
-    """Checks what `core.fen.require_playable` does, and drops the rights that cannot be used."""
+    """Check what `core.fen.require_playable` does, and drop the rights that cannot be used."""
     usable_rooks: Bitboard = NO_SQUARES
     for color in range(2):
         if (
@@ -175,7 +175,7 @@ def was_passed(pos: Position, square: Square) -> bool:
 
 @exported
 def first_damaged(positions: Pointer[Packed], count: int, pos: Position) -> int:
-    """Its index, or `count` if all are sound."""
+    """Return the index of the first damaged position, or `count` if all are sound."""
     for index in range(count):
         if positions[index].result > NO_RESULT or not unpack(positions[index], pos):
             return index
@@ -184,7 +184,7 @@ def first_damaged(positions: Pointer[Packed], count: int, pos: Position) -> int:
 
 @exported
 def is_quiet(pos: Position, best_move: Move) -> bool:
-    """Only then can a static evaluation be expected to agree with a search."""
+    """Tell whether the position is quiet, so that its evaluation should agree with a search."""
     return not in_check(pos) and not is_noisy(pos, best_move)
 
 

@@ -59,7 +59,7 @@ class LayerStack(Record):
 
 
 class CachedAccumulator(Record):
-    """The last position with the king on some square. The sums lack the bias."""
+    """This is the accumulator last used with one king square. Its sums lack the bias."""
 
     sums: Annotated[Array[Shorts], WIDEST // SHORTS]
     piece_square: Annotated[Array[int], STACKS]
@@ -95,7 +95,7 @@ def teacher_score(teacher: Teacher, pos: Position) -> int:
 
 @inline
 def half_ka_input(pos: Position, perspective: Color, king: Square, square: Square) -> int:
-    """Stockfish puts the king on the right half where Taipan has it on the left."""
+    """Return a piece's input. Stockfish mirrors the king to the right half, and not the left."""
     piece, seen_king = pos.board[square], oriented(perspective, king, king)
     plane = 2 * (kind_of(piece) - PAWN)
     if kind_of(piece) != KING:
@@ -162,7 +162,7 @@ def multiply_halves(teacher: Teacher, cached: CachedAccumulator, start: int) -> 
 
 @inline
 def through_layers(teacher: Teacher, stack: LayerStack) -> int:
-    """The second layer sees each neuron of the first twice: squared, and as it is."""
+    """Return the stack's output. The second layer sees the first both squared and as it is."""
     sum_first_layer(teacher, stack)
     active = no_shorts()
     for neuron in range(SKIPPING):
@@ -179,7 +179,7 @@ def through_layers(teacher: Teacher, stack: LayerStack) -> int:
 
 @inline
 def sum_first_layer(teacher: Teacher, stack: LayerStack) -> None:
-    """Two neurons at a time share the reading of the inputs."""
+    """Fill `first_sums`, two neurons at a time, so that they share the reading of the inputs."""
     length, weights, sums = teacher.row_length, stack.first, teacher.first_sums
     for neuron in range(0, FIRST_LAYER, 2):
         one = other = no_sums()

@@ -163,7 +163,7 @@ def choose_move(player: QuickPlayer, lead: int) -> Move:
 
 @inline
 def urge_for(player: QuickPlayer, pos: Position, move: Move) -> int:
-    """Without an urge to progress, most games would be shuffled to a draw before the ending."""
+    """Return a move's bonus. Without it, most games would be shuffled to an early draw."""
     kind = kind_of(moved_piece(pos, move))
     if kind == PAWN or captured_kind(pos, move) != NO_PIECE:
         return URGE_TO_PROGRESS * pos.halfmove_clock

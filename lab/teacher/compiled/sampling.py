@@ -55,7 +55,7 @@ class Sampler(Record):
 
 @exported
 def sample_game(sampler: Sampler, start: Position, ply: int, random_plies: int) -> None:
-    """Fill `samples`, but for their game's number.
+    """Play one game and fill `samples`. The caller gives them the game's number.
 
     Play so shallow is soon decided by a blunder. To reach level endings, the game then goes back
     to its last level position, from where chance takes it another way.
@@ -95,7 +95,7 @@ def advance(player: QuickPlayer, move: int) -> bool:
 
 @compiled
 def add_sample(sampler: Sampler, game_ply: int) -> None:
-    """The more lopsided a sample is, the likelier it is to be dropped."""
+    """Label the end of a random walk. The more lopsided it is, the likelier it is dropped."""
     player = sampler.player
     ply = random_walk(player, 1 + random_below(player, LONGEST_WALK))
     if random_below(player, 2):
@@ -106,18 +106,18 @@ def add_sample(sampler: Sampler, game_ply: int) -> None:
 
     lead = abs(static_score(player, ply))
     if popcount(occupied_squares(pos)) <= ENDING:
-        lead = min(lead, abs(label_of(sampler, pos)))
+        lead = min(lead, abs(teacher_label(sampler, pos)))
     is_dropped = random_below(player, HALF_KEPT_AT * HALF_KEPT_AT + lead * lead) < lead * lead
     if not is_dropped and sampler.count < MOST_SAMPLES:
         packed = sampler.samples[sampler.count]
         pack(pos, game_ply + ply, packed)
-        packed.score, packed.result = label_of(sampler, pos), NO_RESULT
+        packed.score, packed.result = teacher_label(sampler, pos), NO_RESULT
         sampler.count += 1
 
 
 @inline
 def random_walk(player: QuickPlayer, plies: int) -> int:
-    """Return the ply at which it ends."""
+    """Play up to so many random safe moves, and return the ply that is reached."""
     for ply in range(plies):
         move = random_safe_move(player, ply)
         if move == NO_MOVE:
@@ -138,7 +138,7 @@ def quiet_leaf(player: QuickPlayer, ply: int) -> int:
 
 
 @inline
-def label_of(sampler: Sampler, pos: Position) -> int:
+def teacher_label(sampler: Sampler, pos: Position) -> int:
     """Return the teacher's score in centipawns for White."""
     score = divide(100 * teacher_score(sampler.teacher[0], pos), sampler.pawn)
     return max(-LARGEST_LABEL, min(score if pos.side == WHITE else -score, LARGEST_LABEL))

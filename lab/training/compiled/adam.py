@@ -20,8 +20,8 @@ from lab.training.compiled.tiles import (
 class AdamSettings(NamedTuple):
     rate: float
     decay: float  # what is left of a weight after a step
-    mean_kept: float  # of the running averages, at each step
-    square_kept: float
+    mean_kept: float  # Adam's beta 1: what a step keeps of the first moment
+    square_kept: float  # beta 2: the same for the second moment
     epsilon: float
     limit: float  # of a weight
 

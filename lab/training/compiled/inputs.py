@@ -42,7 +42,7 @@ class BatchInputs(Record):
 
 @exported
 def read_inputs(batch: BatchInputs, positions: Pointer[Packed], count: int) -> None:
-    """This is a counting sort. The positions must be sound, and the batch have room for them."""
+    """Fill the batch by a counting sort. The positions must be sound, and fit into it."""
     batch.count = 2 * count
     for group in range(GROUPS):
         batch.next_place[group] = 0
@@ -93,7 +93,7 @@ def start_groups(batch: BatchInputs) -> None:
 
 @inline
 def add_perspective(batch: BatchInputs, packed: Packed, waits: int) -> int:
-    """Return the place that it gets."""
+    """List the inputs of the mover's or the waiting side's perspective, and return its place."""
     group, side = group_of(batch, packed, waits), side_of(packed, waits)
     place, first, count = (
         batch.next_place[group],

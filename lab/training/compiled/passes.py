@@ -44,7 +44,7 @@ RUN = 2048  # perspectives whose gradients are added in whole numbers, before th
 
 
 class Flow(Record):
-    """What passes between the layers, by perspective as sorted."""
+    """This holds the activations and their gradients, by perspective as sorted."""
 
     sums: Pointer[WholeTile]  # the accumulators, tile after tile
     shares: Pointer[Float32]  # in the logit, times QA squared, tile after tile
@@ -53,7 +53,7 @@ class Flow(Record):
 
 
 class TileGradient(Record):
-    """What one thread works in."""
+    """Each thread gathers the gradient of one tile at a time in this."""
 
     whole: Annotated[Array[WholeTile], INPUTS]  # of the run that is under way
     output_weights: Annotated[Array[Tile], 2 * OUTPUT_BUCKETS]  # as shares of each neuron's largest
@@ -61,8 +61,8 @@ class TileGradient(Record):
 
 
 @exported
-def forward(model: TiledModel, batch: BatchInputs, flow: Flow, start: int, end: int) -> None:
-    """Work out the sums and the shares of some tiles."""
+def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, start: int, end: int) -> None:
+    """Work out the accumulators of some tiles, and each tile's share in the logit."""
     inputs, hidden, all_sums, shares = batch.inputs, model.quantised, flow.sums, flow.shares
     for tile in range(start, end):
         first, at = tile * rows_in_tile(model.king_buckets), 0
@@ -81,10 +81,10 @@ def forward(model: TiledModel, batch: BatchInputs, flow: Flow, start: int, end: 
 
 
 @exported
-def backward(
+def backward_pass(
     model: TiledModel, batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient
 ) -> None:
-    """Fill a blank gradient for one tile, from the slopes and from what `forward` has left."""
+    """Fill a blank gradient for one tile, from the slopes and what the forward pass has left."""
     slope_unit, at = spread(flow.slope_unit, 0), 0
     hidden_unit = filled(2) * slope_unit * scale_output_weights(model, tile, gradient)
     for bucket in range(model.king_buckets):
@@ -118,7 +118,7 @@ def scale_output_weights(model: TiledModel, tile: int, gradient: TileGradient) -
 def backward_run(
     batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient, start: int, end: int, at: int
 ) -> int:
-    """The run's inputs begin at `at`. Return where they end."""
+    """Add up the gradient of a run whose inputs begin at `at`, and return where they end."""
     inputs, whole, zero, one = batch.inputs, gradient.whole, filled(0), filled(QA)
     bias_gradient = zero
     for place in range(start, end):
@@ -147,10 +147,10 @@ def learn_tiles(
     start: int,
     end: int,
 ) -> None:
-    """Each tile's weights are moved at once, while its gradient is still in the cache."""
+    """Take each tile's backward pass and Adam step together, while its gradient is in the cache."""
     rows = rows_in_tile(model.king_buckets)
     for tile in range(start, end):
-        backward(model, batch, flow, tile, gradient)
+        backward_pass(model, batch, flow, tile, gradient)
         adam_step(model, tile * rows, gradient.rows, shared_settings, 0, OWN_ROWS)
         adam_step(model, tile * rows, gradient.rows, own_settings, OWN_ROWS, rows)
         quantise_tile(model, tile)

@@ -114,5 +114,5 @@ def _emit_saturating_sum(builder: Any, first: Any, second: Any) -> Any:
 
 @intrinsic(_emit_saturating_sum)
 def saturating_sum(first: WholeTile, second: WholeTile) -> WholeTile:
-    """A sum that does not fit stays at the limit, and does not wrap round."""
+    """Add lane by lane. A sum that does not fit stays at the limit, and does not wrap round."""
     return rounded(as_floats(first) + as_floats(second))

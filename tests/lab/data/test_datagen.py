@@ -14,7 +14,7 @@ from lab.data import generation
 from lab.data.batches import GameSeed
 from lab.data.game import CompiledGame
 from lab.data.kernel import DATA_KERNEL
-from lab.data.labelling import adjudicate, labelled_game
+from lab.data.labelling import adjudication, labelled_game
 from lab.data.notation import fen_of
 from lab.data.players import HASH_MB, Choice, OwnPlayer
 from lab.data.position_file import HEADER_SIZE, POSITION, game_mark, read_header
@@ -198,9 +198,9 @@ def test_a_game_is_adjudicated_only_on_scores_that_last():
     fresh, stuck = (
         CompiledGame(chess.Board(f"4k2r/8/8/8/8/8/8/R3K3 w - - {n} 60")) for n in (0, 30)
     )
-    assert adjudicate(fresh, [1200] * 6) == RESULTS["1-0"]
-    assert adjudicate(fresh, [-1200] * 6) == RESULTS["0-1"]
-    assert adjudicate(fresh, [1200, -1200] * 3) is None
-    assert adjudicate(fresh, [0] * 30) is None
-    assert adjudicate(stuck, [0] * 30) == RESULTS["1/2-1/2"]
-    assert adjudicate(stuck, [0] * 20 + [50] + [0] * 9) is None
+    assert adjudication(fresh, [1200] * 6) == RESULTS["1-0"]
+    assert adjudication(fresh, [-1200] * 6) == RESULTS["0-1"]
+    assert adjudication(fresh, [1200, -1200] * 3) is None
+    assert adjudication(fresh, [0] * 30) is None
+    assert adjudication(stuck, [0] * 30) == RESULTS["1/2-1/2"]
+    assert adjudication(stuck, [0] * 20 + [50] + [0] * 9) is None

@@ -10,7 +10,7 @@ from eval.network.shape import MAX_KING_BUCKETS
 from lab.arrays import pointer_into
 from lab.training.compiled.adam import adam_step
 from lab.training.compiled.model import rows_in_tile
-from lab.training.compiled.passes import backward
+from lab.training.compiled.passes import backward_pass
 from lab.training.compiled.tiles import TILE, Tile
 from lab.training.kernel import TRAINING_KERNEL
 from lab.training.king_buckets import layout_of, parent_buckets
@@ -80,7 +80,7 @@ def loss_and_gradient(network, targets):
             work.rows = pointer_into(
                 gradient[tile * TILE * rows_in_tile(shape.king_buckets) :], Tile
             )
-            backward(learner.model, batch.inputs, learner.flow, tile, work)
+            backward_pass(learner.model, batch.inputs, learner.flow, tile, work)
     return loss, shape.parts_of(gradient)
 
 

@@ -195,7 +195,7 @@ def test_results_that_fit_no_scale_are_pointed_out(positions, tmp_path, capsys, 
 def test_a_position_with_one_label_counts_by_that_one():
     labelled = np.zeros(3, POSITION)
     labelled["score"], labelled["result"] = [0, NO_SCORE, 0], [2, 2, NO_RESULT]
-    assert targets.blend(labelled, 100, 0.2).tolist() == pytest.approx([0.6, 1, 0.5])
+    assert targets.blended_targets(labelled, 100, 0.2).tolist() == pytest.approx([0.6, 1, 0.5])
 
 
 def test_a_game_is_held_out_whole_even_when_the_file_is_shuffled():
