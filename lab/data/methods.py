@@ -26,6 +26,7 @@ from lab.uci.limits import GoLimits
 from lab.uci.spec import EngineSpec
 from lab.uci.trial import lacking_limit
 
+OWN_NAME = f"Taipan {VERSION}"
 DEFAULT_LIMITS = GoLimits(nodes=5000)
 
 
@@ -41,25 +42,22 @@ def by_teacher(file: Path, evaluation: str | None) -> LabelMethod:
     evaluation = evaluation or NETWORK_NAME
     name, player = teacher_name(file), load_network(evaluation)
     spec = TeacherSpec(str(file.absolute()), str(network_path(evaluation).absolute()))
+    settings = {"engine": OWN_NAME, "--teacher": name, "--evaluation": weights_checksum(player)}
     return LabelMethod(
         Labelling(sample_batch, spec, GAMES_IN_TEACHER_BATCH),
-        Header(name, {"--teacher": name, "--evaluation": weights_checksum(player)}),
+        Header(name, settings),
         (TEACHER_KERNEL,),
         (spec.file, spec.player),
     )
 
 
 def by_self_play(evaluation: str | None, limits: GoLimits, timeout: int) -> LabelMethod:
-    evaluation, limits, name = (
-        evaluation or CLASSICAL,
-        limits or DEFAULT_LIMITS,
-        f"Taipan {VERSION}",
-    )
+    evaluation, limits = evaluation or CLASSICAL, limits or DEFAULT_LIMITS
     model = load_model(evaluation)
-    settings = {"engine": name, "limit": str(limits), "--evaluation": weights_checksum(model)}
+    settings = {"engine": OWN_NAME, "limit": str(limits), "--evaluation": weights_checksum(model)}
     return LabelMethod(
         Labelling(play_batch, PlayerSpec(model, limits, timeout), GAMES_IN_BATCH),
-        Header(f"{name} with {Path(evaluation).name} at {limits}", settings),
+        Header(f"{OWN_NAME} with {Path(evaluation).name} at {limits}", settings),
         (DATA_KERNEL, KERNEL),
     )
 

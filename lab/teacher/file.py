@@ -16,6 +16,7 @@ from lab.arrays import aligned_zeros, pointer_into
 from lab.teacher.compiled.inference import (
     FIRST_LAYER,
     SECOND_LAYER,
+    SKIPPING,
     STACKS,
     TEACHER_INPUTS,
     LayerStack,
@@ -126,7 +127,10 @@ def _read_stack(cursor: _Cursor, stack: LayerStack, width: int) -> None:
     _fill(stack.first_bias, np.int32, cursor.numbers("<i4", FIRST_LAYER))
     _fill(stack.first, np.int16, cursor.numbers("i1", FIRST_LAYER * width))
     _fill(stack.second_bias, np.int32, cursor.numbers("<i4", SECOND_LAYER))
-    _fill(stack.second, np.int16, cursor.numbers("i1", SECOND_LAYER * SHORTS))
+    second = cursor.numbers("i1", SECOND_LAYER * SHORTS)
+    if not second.reshape(SECOND_LAYER, SHORTS)[:, SKIPPING:].any():  # the hash does not tell
+        raise ValueError(f"it has the architecture of Stockfish 15, without squares; {SUPPORTED}")
+    _fill(stack.second, np.int16, second)
     _fill(stack.output_bias, np.int32, cursor.numbers("<i4", 1))
     _fill(stack.output, np.int32, cursor.numbers("i1", SECOND_LAYER))
 

@@ -68,6 +68,7 @@ def test_leb128_gives_the_examples_of_the_dwarf_standard():
         (lambda sound: sound[:100], "cut short"),
         (lambda sound: sound + b"\n", "more follows"),
         (lambda sound: sound[:4] + b"\x92\x3c\x10\x1c" + sound[8:99], "another architecture"),
+        (lambda sound: sound[:-1060] + bytes(1024) + sound[-36:], "architecture of Stockfish 15,"),
         (lambda sound: b"", "no Stockfish network"),
         (lambda sound: SHIPPED_NETWORK.read_bytes(), "a Taipan network"),
     ],
