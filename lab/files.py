@@ -18,10 +18,9 @@ from lab.progress import warn
 
 BLOCK_SIZE = 1 << 16
 LONGEST_LINE = 10_000_000  # characters
-FEW_ACCENTED_LINES = 40  # in a block
+ACCENTS = re.compile("[\x80-\xff]+")  # bytes beyond ASCII, each read as one character
+PZSTD_MAGIC = b"P*M\x18"
 NULS = re.compile("\0+\n?")  # as C programs leave them at the end of a line
-
-_decode_name = functools.lru_cache(maxsize=4096)(decode)  # the lines of tags repeat
 
 
 def read_blocks(path: Path) -> Iterator[str]:
@@ -82,10 +81,10 @@ def unpacked(path: Path) -> Iterator[tuple[str, io.BufferedReader]]:
         if path.is_file() and zipfile.is_zipfile(path):
             with zipfile.ZipFile(file) as zipped:
                 for name in filter(_is_visible, zipped.namelist()):
-                    yield name, _decompressed(zipped.open(name), name)
+                    yield name, _decompressed(zipped.open(name))
             return
         # Without its name, xopen goes by the content: browsers unpack a .gz and keep the suffix.
-        stream = _decompressed(open(file.fileno(), "rb", closefd=False), path.name)  # noqa: SIM115
+        stream = _decompressed(open(file.fileno(), "rb", closefd=False))  # noqa: SIM115
         if not (path.is_file() and tarfile.is_tarfile(io.BytesIO(stream.peek()))):
             yield "", stream
             return
@@ -94,7 +93,7 @@ def unpacked(path: Path) -> Iterator[tuple[str, io.BufferedReader]]:
                 if member.isfile() and _is_visible(member.name):
                     content = tar.extractfile(member)
                     assert content
-                    yield member.name, _decompressed(content, member.name)
+                    yield member.name, _decompressed(content)
 
 
 @contextlib.contextmanager
@@ -112,39 +111,35 @@ def _is_visible(name: str) -> bool:
     return not name.endswith("/") and not PurePosixPath(name).name.startswith(".")
 
 
-def _decompressed(stream: IO[bytes], name: str) -> io.BufferedReader:
+def _decompressed(file: IO[bytes]) -> io.BufferedReader:
     from xopen import xopen  # slow to import, and the workers of a match read no files
 
     # pzstd, which packs lichess's files, begins with a frame that xopen does not know as zstd's.
-    hint = "zst" if name.lower().endswith(".zst") else None
-    content = xopen(stream, "rb", threads=0, format=hint)
+    is_pzstd = file.peek().startswith(PZSTD_MAGIC)  # type: ignore[attr-defined]
+    content = xopen(file, "rb", threads=0, format="zst" if is_pzstd else None)
     return io.BufferedReader(content, BLOCK_SIZE)  # type: ignore[type-var]
 
 
 def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape")
+    """Stream blocks of text.
+
+    Where ASCII is written as such, the start of a file says nothing of the rest: it may have no
+    accent yet, and files get joined from several sources. So each accent is decoded where it is.
+    """
+    is_wide = encoding.startswith(("utf-16", "utf-32"))
+    text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", "replace")
     while block := text.read(BLOCK_SIZE):
         block += text.readline(LONGEST_LINE + 1)
-        if not block.isascii() and encoding in ("utf-8", "cp1252"):
-            block = _decoded_afresh(block, encoding)
+        if not (is_wide or block.isascii()):
+            block = ACCENTS.sub(lambda accents: _decoded_accents(accents[0]), block)
         for mark in STRAY_MARKS:
             block = block.replace(mark, "")
         yield (NULS.sub("\n", block) if "\0" in block else block).removesuffix("\n")
 
 
-def _decoded_afresh(block: str, encoding: str) -> str:
-    """The start of a file may have no accent to go by, and files get joined from several sources.
-
-    So each line is decoded by itself, unless there are so many that this would be slow.
-    """
-    lines = block.split("\n")
-    accented = [index for index, line in enumerate(lines) if not line.isascii()]
-    if len(accented) > FEW_ACCENTED_LINES:
-        return decode(block.encode(encoding, "surrogateescape"))
-    for index in accented:
-        content = lines[index].encode(encoding, "surrogateescape")
-        lines[index] = _decode_name(content) if len(content) < 100 else decode(content)
-    return "\n".join(lines)
+@functools.lru_cache(maxsize=1 << 15)
+def _decoded_accents(accents: str) -> str:
+    return decode(accents.encode("latin-1"))
 
 
 def replace_file(path: Path, content: str | bytes) -> None:

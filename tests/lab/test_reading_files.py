@@ -73,9 +73,15 @@ def test_text_from_a_path_that_is_not_utf_8_can_be_written(tmp_path):
     assert read_text(tmp_path / "report") == "Réti in /home/m?ller\n"
 
 
-def test_the_content_counts_and_not_the_suffix(tmp_path):
-    (tmp_path / "unpacked.gz").write_text(TEXT, encoding="utf-8")
-    assert read_text(tmp_path / "unpacked.gz") == TEXT
+@pytest.mark.parametrize("name", ["unpacked.gz", "unpacked.zst"])
+def test_the_content_counts_and_not_the_suffix(tmp_path, name):
+    (tmp_path / name).write_text(TEXT, encoding="utf-8")
+    assert read_text(tmp_path / name) == TEXT
+
+
+def test_utf_16_that_is_cut_within_a_character_is_read_up_to_there(tmp_path):
+    (tmp_path / "file").write_bytes(TEXT.encode("utf-16") + b"x")
+    assert read_text(tmp_path / "file") == TEXT + "\N{REPLACEMENT CHARACTER}\n"
 
 
 def test_zstd_is_read_as_pzstd_writes_it(tmp_path):
@@ -83,8 +89,8 @@ def test_zstd_is_read_as_pzstd_writes_it(tmp_path):
         file.write(TEXT.encode())
     frame = (tmp_path / "frame.zst").read_bytes()
     skippable = b"\x50\x2a\x4d\x18\4\0\0\0" + len(frame).to_bytes(4, "little")
-    (tmp_path / "dump.pgn.zst").write_bytes((skippable + frame) * 2)
-    assert read_text(tmp_path / "dump.pgn.zst") == TEXT * 2
+    (tmp_path / "dump").write_bytes((skippable + frame) * 2)
+    assert read_text(tmp_path / "dump") == TEXT * 2
 
 
 @pytest.mark.parametrize(
@@ -97,8 +103,10 @@ def test_accents_survive_deep_in_a_file(tmp_path, encodings):
 
 
 def test_a_file_may_be_joined_from_two_encodings(tmp_path):
-    (tmp_path / "file").write_bytes(TEXT.encode("cp1252") + TEXT.encode("utf-8-sig"))
-    assert read_text(tmp_path / "file") == TEXT * 2
+    western, russian = "«créé\xa0» “Ångström”… ½-½ ±\n", "♘f3 Ход коня 馬\n"
+    joined = western.encode("cp1252") + (western + russian).encode("utf-8-sig")
+    (tmp_path / "file").write_bytes(joined * 100)
+    assert read_text(tmp_path / "file") == (western * 2 + russian) * 100
 
 
 def test_an_endless_line_is_refused_in_little_memory(tmp_path):
