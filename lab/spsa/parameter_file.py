@@ -3,17 +3,19 @@
 import csv
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from core.errors import InputError
-from lab.files import read_lines
+from lab.files import read_text
 from lab.progress import warn
 from lab.spsa.parameters import LINE_FORM, Parameter
 
 KINDS = ("int", "float")
 LARGEST_NUMBER = 1e15
 NUMBERS_IN_A_ROW = re.compile(r"\d\W+\d\S*\W+\d")  # which a title does not have
+QUOTED_CELL = r'(?:^|[\t;|,]) *"(?:[^"]|"")*+"(?= *(?:[\t;|,]|$))'  # which may hold line breaks
+ROW = re.compile(rf" *(?:#|//).*|(?:{QUOTED_CELL}|.)*", re.MULTILINE)
 # The usual order of the columns, each with its headings, of which the first that is there counts.
 HEADINGS = {
     "name": ("name", "parameter", "param", "option"),
@@ -30,7 +32,7 @@ def read_parameters(path: Path) -> list[Parameter]:
     """Read a file. A bad line is refused, since a run without it would tune something else."""
     parameters: dict[str, Parameter] = {}
     columns: list[int] | None = None
-    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
+    for number, line in _rows(read_text(path)):
         try:
             fields = _fields(line.lstrip("#/ ").partition(" #")[0])
             if line.startswith(("#", "//", '"#')):
@@ -51,6 +53,14 @@ def read_parameters(path: Path) -> list[Parameter]:
     if not parameters:
         raise InputError(f"{path}: holds no lines of {LINE_FORM}")
     return list(parameters.values())
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Yield each row on one line, with the number of the line where it begins."""
+    number, at = 1, 0
+    while at < len(text) and (row := ROW.match(text, at)):
+        yield number, row[0].replace("\n", " ").strip()
+        number, at = number + row[0].count("\n") + 1, row.end() + 1
 
 
 def _fields(line: str) -> list[str]:

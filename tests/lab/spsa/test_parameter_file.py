@@ -22,12 +22,23 @@ MARGIN = Parameter("Margin", "int", 100, 0, 400, 10, 0.002)
         "# name, int|float, min, max, start, c_end, r_end\nMargin, int, 0, 400, 100, 10, 0.002",
         "# name, int|float, start, min, max, c_end, r_end\nMargin, 100, 0, 400, 10, 0.002",
         "R end;Max;Min;Notes;C end;Default;Parameter\n0,002;400;0;mine;10;100;Margin",
+        'name,start,min,max,"c\nend",r_end,notes\nMargin,100,0,400,10,0.002,"was\n1,2,3"',
+        '# a lone "\n"Margin",100,0,400,10,0.002',
         "Name,Curr,Start,Min,Max,C,C_end,R,R_end\nMargin,97.5,100,0,400,12,10,0.004,0.002",
     ],
 )
 def test_parameter_lines_are_read_as_people_write_them(tmp_path, text):
     (tmp_path / "lines").write_bytes(text.encode())
     assert read_parameters(tmp_path / "lines") == [MARGIN]
+
+
+def test_a_quoted_name_may_be_broken_over_lines(tmp_path):
+    rows = '"Futility\nMargin",int,100,0,400,10,0.002\n'
+    (tmp_path / "lines").write_text(rows)
+    assert [each.name for each in read_parameters(tmp_path / "lines")] == ["Futility Margin"]
+    (tmp_path / "lines").write_text(rows + '"x,int,1,0,4,1,0.1\n"y",int,1,0,4,1,0.1')
+    with pytest.raises(InputError, match="lines:3: expected name"):
+        read_parameters(tmp_path / "lines")
 
 
 def test_lines_read_back_as_written(tmp_path):
