@@ -36,11 +36,12 @@ def line_entries(
     for number, line in enumerate(lines, 1):
         if not line.strip(' \t,;|"'):
             continue
-        if "/" not in line and (found := Table.from_header(line, viewpoint)):
+        has_position = line.count("/") >= 7  # a heading such as win/loss has fewer
+        if not has_position and (found := Table.from_header(line, viewpoint)):
             header = found
             continue
         try:
-            if header and "/" in line:  # a title can look like a header, but no row fits it
+            if header and has_position:  # a title can look like a header, but no row fits it
                 fitting = header if header.split(line) else table
                 if fitting and fitting != table:
                     note(f"{skips.path}: columns taken: {fitting}")

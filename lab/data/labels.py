@@ -43,6 +43,9 @@ PLAIN_SPELLING = str.maketrans({"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"} | dic
 MATE = re.compile(r"([-+]?)[#m]([-+]?)[1-9]\d*")
 FIELD = r"[^\s;,|\[\]]++"
 DECIMAL = rf"{FIELD}(?:,\d+)?"  # where a comma cannot be a separator
+EPD_SCORE = r"(?:.*;)?\s*ce\s+(?P<score>[-+]?[\#m]?[-+]?\d+(?:\.0*)?)\s*(?:;.*)?$"
+# Any comment may hold a result in PGN's spelling, but a number counts as one only in c9.
+EPD_RESULT = rf"(?:.*;)?\s*c(?:9|\d(?=\s+(?:1-0|0-1|1/2-1/2)))\s+(?P<result>{DECIMAL})\s*(?:;.*)?"
 
 
 class Form(NamedTuple):
@@ -54,8 +57,9 @@ class Form(NamedTuple):
 FORMS = (
     Form(rf"[\s;,]*\|\s*(?P<score>{DECIMAL})\s*\|\s*(?P<result>{DECIMAL})"),
     Form(rf"[\s;,]*\[\s*(?P<result>{DECIMAL})\s*\](?:[\s;,]*(?P<score>{FIELD}))?"),
-    Form(rf"(?:.*;)?\s*c9\s+(?P<result>{DECIMAL})\s*(?:;.*)?"),
-    Form(rf"(?:.*;)?\s*ce\s+(?P<score>{FIELD})\s*(?:;.*)?", Viewpoint.MOVER),
+    Form(rf"(?={EPD_SCORE}){EPD_RESULT}", Viewpoint.MOVER_SCORE),
+    Form(EPD_RESULT),
+    Form(EPD_SCORE, Viewpoint.MOVER),
     *(
         Form(
             rf"\s*{separator} *(?P<score>{number}) *{separator} *(?P<result>{number})",

@@ -60,6 +60,9 @@ def labels(tmp_path):
         (",-217", -217, NO_RESULT),
         (",#-3", -32000, NO_RESULT),
         (" acd 9; ce 35;", -35, NO_RESULT),
+        (' ce 35; c9 "1-0";', -35, WHITE_WINS),
+        (' c1 "0-1"; acd 9; ce -35;', 35, BLACK_WINS),
+        (" c1 1; ce 35;", -35, NO_RESULT),
         (" [0.64]", 100, NO_RESULT),  # by Elo's formula, 100 promises 64%
         (",35,NaN", -35, NO_RESULT),
         (" [-1]", NO_SCORE, BLACK_WINS),
@@ -205,6 +208,10 @@ def test_numbered_rows_scores_alone_and_probabilities_are_read(labels):
 )
 def test_a_header_names_the_columns(labels, header, row, label):
     assert labels(f"{header}\n{row}\n{header}\n{row}") == [label] * 2
+
+
+def test_a_heading_may_hold_a_slash(labels):
+    assert labels(f"fen,win/loss,score/cp\n{chess.STARTING_FEN},x,35") == [(35, NO_RESULT)]
 
 
 def test_chess960_rights_survive_in_either_spelling(tmp_path):
