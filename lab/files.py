@@ -22,6 +22,8 @@ ACCENTS = re.compile("[\x80-\xff]+")  # bytes beyond ASCII, each read as one cha
 PZSTD_MAGIC = b"P*M\x18"
 NULS = re.compile("\0+\n?")  # as C programs leave them at the end of a line
 
+_decode_once = functools.lru_cache(maxsize=1 << 15)(decode)
+
 
 def read_blocks(path: Path) -> Iterator[str]:
     """Stream a user's text file in blocks of whole lines, each without its last line end.
@@ -131,15 +133,16 @@ def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
     while block := text.read(BLOCK_SIZE):
         block += text.readline(LONGEST_LINE + 1)
         if not (is_wide or block.isascii()):
-            block = ACCENTS.sub(lambda accents: _decoded_accents(accents[0]), block)
+            block = "\n".join(
+                [it if it.isascii() else _with_accents(it) for it in block.split("\n")]
+            )
         for mark in STRAY_MARKS:
             block = block.replace(mark, "")
         yield (NULS.sub("\n", block) if "\0" in block else block).removesuffix("\n")
 
 
-@functools.lru_cache(maxsize=1 << 15)
-def _decoded_accents(accents: str) -> str:
-    return decode(accents.encode("latin-1"))
+def _with_accents(line: str) -> str:
+    return ACCENTS.sub(lambda accents: _decode_once(accents[0].encode("latin-1")), line)
 
 
 def replace_file(path: Path, content: str | bytes) -> None:

@@ -8,8 +8,8 @@ from lab.formats.pgn import PgnGame
 
 # By the termination that they stand for, the phrases of a Termination tag or a last comment.
 FORFEIT_PHRASES = {
-    "time forfeit": r"time forfeit|(?:loses|lost|wins|won|forfeits) on time|by timeout|^time ?out$"
-    r"|ran out of time",
+    "time forfeit": r"time forfeit|(?:loses|lost|wins|won|forfeits) on time|by timeout"
+    r"|^time ?(?:out)?$|ran out of time",
     "illegal move": r"(?:^|makes an |due to |adjudication\. )illegal move",
     "abandoned": r"(?:^|game )abandoned|by (?:abandonment|disconnection)|disconnects|left the game",
     "stalled connection": r"stalled connection|connection stalls",
@@ -63,7 +63,8 @@ def ending_of(game: PgnGame, moves: AnnotatedMoves) -> str:
 
 @functools.lru_cache
 def _termination_in(tag: str) -> str:
-    return _forfeit_in(tag) or ("normal" if TOLD_AS_A_SENTENCE.search(tag) else tag)
+    forfeit = _forfeit_in(tag if " " in tag else tag.replace("_", " "))
+    return forfeit or ("normal" if TOLD_AS_A_SENTENCE.search(tag) else tag)
 
 
 def _forfeit_in(text: str) -> str | None:

@@ -12,20 +12,24 @@ ONE_MOVE = re.compile(
     rf"""( (?: [{LETTER}] [-A-Za-z:@]{{0,4}}+ \d (?: [-x:]?+[a-h]\d |)
                (?: (?<=[18]) (?: [=/]?+[QRBNqrbn](?![a-h\dx]) | \([QRBN]\) ) |)
              | [Oo0]-[Oo0](?:-[Oo0]|) | OOO?\b | -(?<![-+/]-)-(?![-+/]) | 0000 | @@@@
+             | <> | null\b | pass\b
            ) [+\#]*+ ) [ .1-9]*+""",
     re.VERBOSE | re.ASCII,
 )
 # Most of the time of `stats` goes here, so it takes a move to end where its word does.
-ANNOTATED_MOVE = re.compile(
-    r"""([A-Za-z] [-A-Za-z:]*+ (?: \d | (?<=[-O][Oo]) ) [-\w=+\#:]*+) [^{A-Za-z]*+
-    (?: \{ [ ]*+
-        (?: ( [-+]?+ \d*+ [.M] \d++ |) / (\d{1,9}+) [, ]*+ |)
-        (?: (\d{1,9}+ \.?+ \d*+) (?: s | (?(3)(?![^ ,}])|(?!)) ) |)  # Arena writes no unit
-        ( [^}]*+ ) [^{A-Za-z]*+
-    |)
-    | \{ [^}]*+ | [A-Za-z][-A-Za-z:]*+""",
-    re.VERBOSE | re.ASCII,
+FIGURES = r"""(?: ( [-+]?+ \d*+ [.M] \d++ |) / (\d{1,9}+) [, ]*+ |)
+    (?: (\d{1,9}+ \.?+ \d*+) (?: s | (?(3)(?![^ ,}])|(?!)) ) |)  # Arena writes no unit
+"""
+MOVE_WITH_FIGURES, MOVE_WITH_REMARK = (
+    re.compile(
+        rf"""([A-Za-z] [-A-Za-z:]*+ (?: \d | (?<=[-O][Oo]) ) [-\w=+\#:]*+) [^{{A-Za-z]*+
+        (?: \{{ [ ]*+ {figures} ( [^}}]*+ ) [^{{A-Za-z]*+ |)
+        | \{{ [^}}]*+ | [A-Za-z][-A-Za-z:]*+""",
+        re.VERBOSE | re.ASCII,
+    )
+    for figures in (FIGURES, "")
 )
+LETTERLESS_MOVE = re.compile(r"-(?:-|0(?<=0-0))")
 COMMENT = re.compile(r"\{[^}]*\}?")
 WORD = re.compile(rf"[{LETTER}]+")
 REMARKS = ("e", "p", "ep", "N", "TN", "D", "RR", "ch", "mate")  # that are no moves, and no flaws
@@ -70,19 +74,23 @@ def annotated_moves(movetext: str, black_starts: bool, with_scores: bool) -> Ann
     Unless `with_scores`, a score may be left out where that saves time.
     """
     text = plain_text(movetext)
-    if "0-0" in text or "--" in text:  # for every move to begin with a letter
+    if LETTERLESS_MOVE.search(text):  # for every move to begin with a letter
         text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O").replace(" --", " Z0")
     if "(" in text:
         text = EXPECTED_LINE.sub("{", text)
-    parts = ANNOTATED_MOVE.split(CCRL_BOOK.sub("{book}", text).replace("} {", " "))
-    step = ANNOTATED_MOVE.groups + 1
+    if has_figures := "/" in text or "[%" not in text:  # and not just commands, as at lichess
+        text = CCRL_BOOK.sub("{book}", text)
+    pattern = MOVE_WITH_FIGURES if has_figures else MOVE_WITH_REMARK
+    parts, step = pattern.split(text.replace("} {", " ")), pattern.groups + 1
     columns: list[Any] = [parts[group::step] for group in range(1, step)]
     if not all(columns[0]):  # a comment or a word that belongs to no move
         columns = [list(compress(column, columns[0])) for column in columns]
+    if not has_figures:
+        columns[1:1] = ([None] * len(columns[0]) for _ in range(3))
     moves = AnnotatedMoves(*columns)
     if "=" in text and "wv=" in text:
         _read_tcec(moves, black_starts)
-    elif "%" in text and "[%e" in text and (with_scores or "[%emt" in text or "," in text):
+    elif "%" in text and (with_scores or "m" in text or "," in text) and "[%e" in text:
         _read_commands(moves, black_starts)
     elif "/" in text:
         first_remark = next((remark for remark in moves.remarks if remark != "book"), None)

@@ -18,7 +18,8 @@ from lab.formats.skips import Skips
 
 LONGEST_GAME = 10_000_000  # characters, with tags, comments and variations
 WHITES_HALF_POINTS = {"0-1": 0, "1/2-1/2": 1, "1-0": 2}
-NULL_MOVES = ("--", "Z0", "0000", "@@@@")
+NULL_MOVES = frozenset(("--", "Z0", "0000", "@@@@", "<>", "null", "pass"))
+IN_A_RESULT = str.maketrans("o=\N{FRACTION SLASH}", "0½/")  # as in 1-O and =-=
 # Variant tags, in lower case and without spaces or punctuation.
 STANDARD = re.compile(r"|standard(chess)?|chess|normal|classic(al)?|orthodox|fromposition")
 CHESS960 = re.compile(r"(chess)?960|fischerr?andom(chess)?|d?frc|freestyle(chess)?|wildfr")
@@ -33,7 +34,7 @@ STRAY_TEXT = re.compile(r".[^\[\n]*")
 PLACEMENT = re.compile(r"(?:/\w{1,8}){7}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PgnGame:
     tags: dict[str, str]  # by name in lower case
     movetext: str  # the main line with its comments, on one line and without the result
@@ -55,9 +56,9 @@ class PgnGame:
         words, stray_words = split_words(self.movetext)
         if stray_words:
             self.flaws.add(self.line, f"{stray_words[0][:20]!r} is no move")
-        if null_moves := [words.index(null) for null in NULL_MOVES if null in words]:
+        if null_moves := NULL_MOVES.intersection(words):
             self.flaws.add(self.line, "the game is read up to its null move")
-            return words[: min(null_moves)]
+            return words[: min(map(words.index, null_moves))]
         return words
 
     def last_comment(self) -> str:
@@ -142,7 +143,7 @@ def split_games(lines: Iterable[str], flaws: Skips | None = None) -> Iterator[Pg
                 cause = f"the game is longer than {LONGEST_GAME:,} characters"
                 raise InputError(f"{flaws.path}:{line}: {cause}")
             yield _game_of(scan, at, line, flaws)
-            end, wanted = scan.at, BLOCK_SIZE // 4
+            end, wanted = scan.at + 2 * text.startswith("\n\n", scan.at), BLOCK_SIZE // 4
         line, at = line + text.count("\n", at, end), end
 
 
@@ -154,7 +155,7 @@ def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
     tagged, marked = _result_of(scan.tags.get("result", "")[:20]), _result_of(scan.marker)
     if tagged and marked and tagged != marked:
         flaws.add(line, f"the moves end in {marked}, but the Result tag's {tagged} is taken")
-    if (fen := in_ascii(scan.tags.pop("fen", ""))) not in ("", "?", "-"):
+    if "fen" in scan.tags and (fen := in_ascii(scan.tags.pop("fen"))) not in ("", "?", "-"):
         scan.tags["fen"] = fen
     return PgnGame(scan.tags, scan.main_line, tagged or marked or "*", line, flaws, text)
 
@@ -162,7 +163,7 @@ def _game_of(scan: Scan, start: int, line: int, flaws: Skips) -> PgnGame:
 @functools.lru_cache
 def _result_of(text: str) -> str | None:
     """Give a decided result its standard spelling."""
-    text = "".join(text.split())
+    text = "".join(text.lower().translate(IN_A_RESULT).split()).replace("draw", "½")
     if text == "*" or not re.fullmatch(RESULT, text, re.VERBOSE):
         return None
     return {"10": "1-0", "01": "0-1"}.get(text[0] + text[-1], "1/2-1/2")

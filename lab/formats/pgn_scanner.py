@@ -15,13 +15,14 @@ HALF = r"(?:1/2|½|0[.,]5)"
 RESULT = rf"""(?: \*
     | (?<![A-Za-z\d/$]) (?: 1{DASH}0 | 0{DASH}1 | {HALF}{DASH}{HALF} | 1/2 | ½ ) (?!\d(?!\.)|[-/])
 )"""
-TAG_START = r"""\[[ \t]*+\w++[ \t]*+["“]"""
+TAG_NAME = r"\w[-\w+\#=:.]*+"
+TAG_START = rf"""\[[ \t]*+{TAG_NAME}[ \t]*+["“]"""
 MOVE_ONE = r"[ \t]*+1[ ]?\.(?!\.)"
 
 TAG = re.compile(
-    r"""\s*+ \[ [ \t]*+ (\w++) [ \t]*+
-    (?: " ( [^"\\\n]*+ (?:\\.[^"\\\n]*+){0,999} ) " [ \t]*+ \]
-      | " ( .{0,999}? ) " [ \t]*+ \]  # with quotes or backslashes that are not escaped
+    rf"""\s*+ \[ [ \t]*+ ( {TAG_NAME} (?: (?:[ ]\w++){{1,3}} (?=[ ]") |) ) [ \t]*+
+    (?: " ( [^"\\\n]*+ (?:\\.[^"\\\n]*+){{0,999}} ) " [ \t]*+ \]
+      | " ( .{{0,999}}? ) " [ \t]*+ \]  # with quotes or backslashes that are not escaped
       | ( [^\]\n]*+ ) \]?             # with quotes or the bracket missing
     )""",
     re.VERBOSE,
@@ -31,10 +32,12 @@ ESCAPED = re.compile(r'\\(["\\])')
 # A stretch stops at the dash or slash of a result, since to stop at each 0 and 1 would be slow.
 # Without the (?!), Python before 3.11.5 would lose its place where the repetition ends.
 STOPS = rf"{{();%\[*/½{DASHES}"
-STRETCH, STRETCH_IN_A_LINE = (
-    re.compile(rf"[^{stops}]*+(?:\{{[^{{}}]*+\}}[^{stops}]*+|-[Oa-h][^{stops}]*+|(?!))*+")
-    for stops in (STOPS, STOPS + r"\n")
+STRETCH, STRETCH_IN_A_LINE, PLAIN_STRETCH = (
+    re.compile(rf"[^{stops}]*+(?:\{{[^{braces}]*+\}}[^{stops}]*+|-[Oa-h][^{stops}]*+|(?!))*+")
+    # To look for one brace is twice as fast as to look for either.
+    for stops, braces in ((STOPS, "{}"), (STOPS + r"\n", "{}"), (STOPS + "}", "}"))
 )
+PLAIN_RESULT = re.compile(r"(?<=\s)(?:1-0|0-1|1/2-1/2)(?=\n)")
 BEFORE_THE_DASH = "015., "
 BETWEEN_STRETCHES = re.compile(
     rf"""(?P<result>{RESULT}) (?P<remark>[ \t]*+\{{[^{{}}\n]*+\}})?
@@ -48,7 +51,7 @@ RESULT_BEFORE_NEXT_GAME = re.compile(NEXT_GAME, re.VERBOSE)
 BRACE_OR_END_OF_GAME = re.compile(rf"[{{}}] | {NEXT_GAME} | \n\n(?={TAG_START})", re.VERBOSE)
 
 
-@dataclass
+@dataclass(slots=True)
 class Scan:
     """One game's progress through `text`. Flaws are listed by their offset in it."""
 
@@ -64,6 +67,8 @@ class Scan:
     asides: list[tuple[int, str]] = field(default_factory=list)
 
     def read_game(self) -> None:
+        if self._read_plain_tags() and self._read_plain_moves():
+            return
         while self._read_tags():
             start = self.at
             self._read_moves()
@@ -74,16 +79,32 @@ class Scan:
                 self.flaws.append((start + 1, "text between tags"))
             self.main_line = ""
 
+    def _read_plain_tags(self) -> bool:
+        """Read at once the tags that have a line each and nothing odd, as nearly all do."""
+        if not (plain := PLAIN_TAGS.match(self.text, self.at)):
+            return False
+        parts = plain[0].split('"')
+        names = "".join(parts[::2]).lower()[1:-3].split(" ]\n[")
+        tags = dict(zip(names, map(str.strip, parts[1::2]), strict=True))
+        if len(tags) < len(names):
+            return False
+        self.tags, self.at = tags, plain.end() - 1
+        return True
+
+    def _read_plain_moves(self) -> bool:
+        """Read at once the moves that are one stretch up to a result, as most are."""
+        stretch = PLAIN_STRETCH.match(self.text, self.at)
+        assert stretch
+        result, moves = PLAIN_RESULT.match(self.text, stretch.end() - 1), stretch[0][:-1]
+        if not result or moves.count("{") != moves.count("}"):
+            return False
+        self.kept, self.main_line = [moves], moves.replace("\n", " ").strip()
+        self.marker, self.at = result[0], result.end()
+        return True
+
     def _read_tags(self) -> bool:
         """Return False if the tags run on into those of the next game."""
         tags, text = self.tags, self.text
-        if not tags and (plain := PLAIN_TAGS.match(text, self.at)):  # nearly all are; this is fast
-            parts = plain[0].split('"')
-            names = "".join(parts[::2]).lower()[1:-3].split(" ]\n[")
-            found = dict(zip(names, map(str.strip, parts[1::2]), strict=True))
-            if len(found) == len(names):
-                tags |= found
-                self.at = plain.end() - 1
         while tag := TAG.match(text, self.at):
             name = tag[1].lower()
             if name in tags and name in ("fen", next(iter(tags))):

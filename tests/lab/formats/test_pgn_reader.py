@@ -7,6 +7,7 @@ import pytest
 
 from core.errors import InputError
 from lab.formats import pgn
+from lab.formats.endings import termination_of
 from lab.formats.movetext import is_book
 from lab.formats.pgn import play_through, read_games, split_games, starting_board
 from lab.formats.skips import Skips
@@ -127,6 +128,13 @@ def test_files_as_people_have_them(capsys, name, games, warning):
         ('[A "1"]\n1. e4 1-0 1... e5\n', ["e2e4"], "line 2: text outside"),
         ('[A "1"]\nwrapped\n[B "2"]\n1. e4 *', ["e2e4"], "line 2: text between tags"),
         ('[A "1"]\n1. e4 e5 2. Nf *', ["e2e4 e7e5"], "'Nf' is no move"),
+        ('[A "1"]\n1. e4 {x e5 {y} Nc6 } 1-0\n', ["e2e4 b8c6"], "line 2: a comment holds a {"),
+        ('[A "1"]\n1. e4 {x e5 {y} Nc6 1-0\n', ["e2e4 b8c6"], "line 2: a comment holds a {"),
+        (
+            "1. e4 e5 2. Nf3 null 3. Bb5\n1. d4 <> 2. c4",
+            ["e2e4 e7e5 g1f3", "d2d4"],
+            "its null move",
+        ),
         ('[Result "1-0"]\n1. e4 0-1', ["e2e4"], "the Result tag's 1-0 is taken"),
     ],
 )
@@ -142,6 +150,26 @@ def test_a_flaw_is_named_and_costs_no_other_game(text, games, flaw):
 def test_quotes_and_backslashes_stay_in_a_name(written, name):
     (game,) = split_games([f'[White "{written}"]', '[Black "B"]'])
     assert game.tags == {"white": name, "black": "B"}
+
+
+def test_a_tag_with_an_odd_name_replaces_no_other():
+    text = '[White "A"]\n[White-Elo "2000"]\n[White Team "B"]\n[Black Big Joe]\n1. e4 *'
+    (game,) = split_games([text])
+    assert game.tags == {"white": "A", "white-elo": "2000", "white team": "B", "black": "Big Joe"}
+
+
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [("1-O", "1-0"), *((draw, "1/2-1/2") for draw in ("=-=", "Draw", "1\u20442-1\u20442"))],
+)
+def test_a_result_tag_is_read_in_a_club_players_spelling(written, result):
+    assert [game.result for game in split_games([f'[Result "{written}"]'])] == [result]
+
+
+@pytest.mark.parametrize("tag", ["Time", "TIME_FORFEIT"])
+def test_a_forfeit_is_known_however_its_tag_is_spelt(tag):
+    (game,) = split_games([f'[Termination "{tag}"]'])
+    assert termination_of(game) == "time forfeit"
 
 
 def test_a_very_long_game_is_read_whole():
