@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 import psutil
 
 TAIPAN = [sys.executable, str(Path(__file__).parents[1] / "uci_main.py")]
-SECONDS_TO_SETTLE, SECONDS_TO_MEASURE, SECONDS_BETWEEN_LOOKS = 10, 30, 0.5
+SECONDS_TO_SETTLE, SECONDS_TO_MEASURE, SECONDS_BETWEEN_LOOKS = 10, 30, 1
 
 
 def seconds_by_thread(processes: list[psutil.Process]) -> dict[str, float]:
@@ -44,7 +44,7 @@ def measure(runner: psutil.Popen) -> None:
     workers = [it for it in runner.children() if "--multiprocessing-fork" in it.cmdline()]
     (server,) = (it for it in runner.children() if "watch" in it.cmdline())
     unwatched = seconds_by_thread([runner, *workers])
-    look(address, 2)
+    look(address, 3)
     before, server_before = seconds_by_thread([runner, *workers]), sum(server.cpu_times()[:2])
     look(address, SECONDS_TO_MEASURE)
     after, server_after = seconds_by_thread([runner, *workers]), sum(server.cpu_times()[:2])

@@ -8,6 +8,7 @@ import typer
 
 from core.errors import InputError
 from lab.match.folder import MatchFolder
+from lab.watch.games import is_running
 from lab.watch.server import MatchServer
 
 NICENESS = 5  # the engines come first
@@ -29,6 +30,7 @@ def run(
         raise InputError(f"{folder}: there is no such folder; give the --out of a match")
     if not (folder / "match.json").exists():
         raise InputError(f"{folder} is not the folder of a match: it has no match.json")
+    is_running(folder)  # which refuses the notes of a newer Taipan
     with MatchServer(match_folder, port) as server:
         print(f"Live page: {server.address}", flush=True)
         if sys.platform != "win32":

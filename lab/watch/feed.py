@@ -9,6 +9,7 @@ import json
 import os
 import socketserver
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,8 @@ from lab.jobs.workspace import Workspace
 from lab.match.referee import GameSpec, PlayedGame, Referee, Seat, play_game
 from lab.watch.notes import LOOPBACK, LiveNotes
 
-OUTPUT_TOLD = 3000  # characters, up to an engine's last line of moves
+QUESTION_BYTES = 64  # a watcher asks again only when it has the answer
+OUTPUT_TOLD = 1200  # characters, up to an engine's last line of moves
 
 
 def play_in_view(match_folder: Path, workspace: Workspace, game_spec: GameSpec) -> PlayedGame:
@@ -48,6 +50,7 @@ class Feed:
         game_spec, referee = game
         new_moves = referee.moves[known_plies if known_game == game_spec.number else 0 :]
         return {
+            "cost": time.thread_time(),  # of all answers to this watcher
             "number": game_spec.number,
             "fen": game_spec.opening.fen,
             "chess960": game_spec.rules.chess960,
@@ -60,12 +63,15 @@ class Feed:
 
 
 def _side(name: str, seat: Seat) -> dict[str, object]:
-    thinking, output = seat.engine.search_so_far() if seat.is_thinking else (None, seat.last_output)
+    thinking, output = seat.engine.search_so_far() if seat.is_thinking else (None, "")
+    is_current = " pv " in output
+    output = output if is_current else seat.last_output
     end = output.find("\n", output.rfind(" pv ")) + 1
     return {
         "name": name,
         "left": seat.clock.seconds_left(),
         "thinking": thinking,
+        "is_current": is_current,
         "output": output[max(end - OUTPUT_TOLD, 0) : end],
     }
 
@@ -74,16 +80,18 @@ def _side(name: str, seat: Seat) -> dict[str, object]:
 def _feed_of_this_worker(match_folder: Path) -> Feed:
     feed = Feed()
 
-    class Answerer(socketserver.StreamRequestHandler):
+    class Answerer(socketserver.BaseRequestHandler):
         def handle(self) -> None:
             with suppress(OSError, ValueError):  # a watcher that is gone, or no watcher at all
-                while question := self.rfile.readline(64):
+                while question := self.request.recv(QUESTION_BYTES):
                     known_game, known_plies = map(int, question.split())
-                    self.wfile.write(f"{json.dumps(feed.news(known_game, known_plies))}\n".encode())
+                    news = json.dumps(feed.news(known_game, known_plies))
+                    self.request.sendall(f"{news}\n".encode())
 
     with suppress(OSError):  # a match is played even where it cannot be watched
         server = socketserver.ThreadingTCPServer((LOOPBACK, 0), Answerer)
         # With no interval to poll at, the thread does not wake until somebody connects.
         threading.Thread(target=server.serve_forever, args=(None,), daemon=True).start()
-        LiveNotes(match_folder).leave(f"worker-{os.getpid()}", port=server.server_address[1])
+        pid, port = os.getpid(), server.server_address[1]
+        LiveNotes(match_folder).leave(f"worker-{pid}", pid=pid, port=port)
     return feed

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import psutil
 from lab.match.record import format_score
 from lab.uci.search import SearchResult, UciScore
 from lab.watch.notes import LOOPBACK, LiveNotes
+from lab.watch.pace import Pace
 
 SECONDS_TO_ANSWER = 2.0
 CLOCK_DRIFT = 60.0  # seconds by which two readings of when a process started may differ
@@ -36,8 +38,19 @@ class GamesInPlay:
     def __init__(self, match_folder: Path) -> None:
         self._notes = LiveNotes(match_folder)
         self._followers: dict[str, WorkerFollower] = {}
+        self._pace, self._last_asked = Pace(), 0.0
+        self._games: list[Json] = []
 
-    def look(self) -> list[Json]:
+    def look(self) -> Json:
+        """Return the games, and how many seconds ago the workers told of them."""
+        notes = map(self._notes.read, ["runner", *self._followers])
+        pids = [note["pid"] for note in notes if "pid" in note]
+        answering = sum(follower.cost for follower in self._followers.values())
+        if self._pace.allows(self._last_asked, answering, pids):
+            self._games, self._last_asked = self._ask(), time.monotonic()
+        return {"games": self._games, "age": time.monotonic() - self._last_asked}
+
+    def _ask(self) -> list[Json]:
         """Ask every worker for its game. One that does not answer is tried again next time."""
         workers, games = self._notes.workers(), []
         for gone in self._followers.keys() - workers:
@@ -62,6 +75,7 @@ class WorkerFollower:
             self._stream = connection.makefile("rwb")  # which keeps the connection open
         self._number, self._board = 0, chess.Board()
         self._plies: list[Json] = []
+        self.cost = 0.0  # to the worker, in CPU seconds
 
     def close(self) -> None:
         with suppress(OSError):
@@ -72,6 +86,7 @@ class WorkerFollower:
         self._stream.flush()
         if not (news := json.loads(self._stream.readline())):
             return None
+        self.cost = news["cost"]
         if news["number"] != self._number:
             self._number, self._plies = news["number"], []
             self._board = chess.Board(news["fen"], chess960=news["chess960"])
@@ -87,7 +102,9 @@ class WorkerFollower:
 
     def _side(self, colour: chess.Color, told: Json) -> Json:
         """Describe a side's search: the one under way, or else the one for its last move."""
-        board, output = self._board.copy(stack=1), told.pop("output")
+        board, output = self._board.copy(stack=2), told.pop("output")
+        if not told.pop("is_current") and board.move_stack:
+            board.pop()
         if board.turn != colour and board.move_stack:
             board.pop()
         search = SearchResult.parse(output, 0)

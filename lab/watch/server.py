@@ -17,9 +17,9 @@ from lab.watch.games import GamesInPlay, is_running
 from lab.watch.notes import LOOPBACK
 from lab.watch.standings import Standings, report_of
 
-SECONDS_BETWEEN_LOOKS = 0.5  # however many browsers ask
+SECONDS_BETWEEN_LOOKS = 1.0  # however many browsers ask
 SECONDS_OF_PATIENCE = 30  # with a browser that neither asks nor reads
-SECONDS_OF_SILENCE = 2.0  # after which no browser is taken to be watching
+SECONDS_OF_SILENCE = 2.5  # after which no browser is taken to be watching
 # Another name that leads here is a web site's attempt to read the page (DNS rebinding).
 OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?", re.IGNORECASE)
 HTML, JSON, TEXT = "text/html", "application/json", "text/plain"
@@ -69,7 +69,7 @@ class MatchServer(socketserver.ThreadingTCPServer):
             self._next_look = time.monotonic() + SECONDS_BETWEEN_LOOKS
             state: dict[str, object] = {"running": is_running(self._folder.path)}
             if state["running"]:
-                state |= {"standings": self._standings.look(), "games": self._games.look()}
+                state |= {"standings": self._standings.look(), **self._games.look()}
             self._state = json.dumps(state).encode()
         return self._state
 

@@ -20,16 +20,17 @@ class Standings:
         self._tally = Tally()
         self._bytes_read = 0
         self._llrs: dict[int, float] = {}  # by the number of pairs
-        self._view: dict[str, object] = {"verdict": ["No game has finished yet."]}
+        self._view: dict[str, object] = {"verdict": "No game has finished yet."}
 
     def look(self) -> dict[str, object]:
         """Return the verdict, the tables as HTML, and the path of the SPRT."""
         if self._count_new_games():
+            if (sprt := sprt_of(self._folder.saved())) != self._sprt:  # a match may gain one
+                self._sprt, self._llrs = sprt, {}
             summary = summarise(self._tally, self._sprt)
-            sentences, tables = wording.sentences(summary), wording.tables(summary)
             self._view = {
-                "verdict": sentences,
-                "tables": render_page("tables.html", tables=tables),
+                "verdict": wording.sentences(summary)[0],
+                "tables": render_page("tables.html", tables=wording.tables(summary)),
                 "sprt": self._sprt and self._path(self._sprt),
             }
         return self._view

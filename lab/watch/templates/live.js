@@ -24,7 +24,7 @@ class GameCard {
     byId("cards").append(this.article);
   }
 
-  draw({ number, fen, plies, sides }) {
+  draw({ number, fen, plies, sides }, age) {
     const positions = replay(fen, plies.map((ply) => ply.san));
     const last = positions.at(-2);
     const move = last ? `, after ${last.number}${last.white ? "." : "..."} ${plies[positions.length - 2].san}` : "";
@@ -38,7 +38,7 @@ class GameCard {
       Object.assign(panel.querySelector(".line"), { textContent: line, title: line });
       panel.querySelector(".score").textContent = score ? `${score}, depth ${depth}` : "";
     });
-    Object.assign(this, { sides, toldAt: performance.now() });
+    Object.assign(this, { sides, toldAt: performance.now() - 1000 * age });
     this.article.classList.remove("over");
     this.tick();
   }
@@ -57,11 +57,11 @@ class GameCard {
   }
 }
 
-function drawGames(games) {
+function drawGames(games, age) {
   for (const card of cards.values()) card.freeze();
   for (const game of games) {
     if (!cards.has(game.worker)) cards.set(game.worker, new GameCard());
-    cards.get(game.worker).draw(game);
+    cards.get(game.worker).draw(game, age);
   }
   byId("no-games").hidden = cards.size > 0;
 }
@@ -72,7 +72,7 @@ function drawSprt({ title, lower, upper, points }) {
   const height = (llr) => (2 * (llr - low)) / (high - low) - 1;
   const [games, llr] = points.at(-1);
   byId("sprt").hidden = false;
-  byId("sprt-title").textContent = `SPRT of ${title}: LLR ${llr.toFixed(2)} after ${games.toLocaleString("en")} games`;
+  byId("sprt-title").textContent = `SPRT of ${title}: LLR ${llr.toFixed(2)}`;
   sprtGraph.draw({
     length: games,
     rules: [
@@ -88,7 +88,7 @@ function drawStandings(standings) {
   if (shownStandings === JSON.stringify(standings)) return;
   shownStandings = JSON.stringify(standings);
   const { verdict, tables = "", sprt } = standings;
-  byId("verdict").replaceChildren(...verdict.map((sentence, index) => element(index ? "p" : "h1", {}, sentence)));
+  byId("verdict").textContent = verdict;
   byId("tables").innerHTML = tables; // the report's own template has escaped the names
   if (sprt) drawSprt(sprt);
 }
@@ -103,10 +103,10 @@ async function look() {
   const response = await fetch("state").catch(() => null);
   const text = await response?.text().catch(() => "");
   if (response?.ok && text) {
-    const { running, games, standings } = JSON.parse(text);
+    const { running, games, age, standings } = JSON.parse(text);
     if (!running) return location.reload(); // the same address now has the report
     showTrouble("");
-    drawGames(games);
+    drawGames(games, age);
     drawStandings(standings);
   } else {
     showTrouble(text || "The page is no longer served. A match that has ended has report.html in its folder.");

@@ -5,6 +5,7 @@ import re
 import shlex
 import socket
 import subprocess
+import time
 from urllib.parse import urlsplit
 
 import chess
@@ -13,8 +14,10 @@ import pytest
 from playwright.sync_api import expect
 
 from lab.match.folder import MatchFolder
+from lab.watch.feed import QUESTION_BYTES
 from lab.watch.games import is_running
 from lab.watch.notes import LiveNotes
+from lab.watch.pace import LONGEST_PAUSE, Pace
 from lab.watch.standings import Standings, report_of
 from tests.lab.pages import HOSTILE_NAMES, drawn, fits_a_phone, names_stay_text
 from tests.lab.support import (
@@ -117,7 +120,7 @@ def test_watchers_that_stall_or_vanish_hold_up_no_move(tmp_path):
             deaf.settimeout(0.2)
             with pytest.raises(TimeoutError):  # it asks without reading, until the feed is stuck
                 while True:
-                    deaf.sendall(b"0 0".ljust(60) + b"\n")
+                    deaf.sendall(b"0 0".ljust(QUESTION_BYTES))
             psutil.Process(server.pid).suspend()
             allow(tmp_path, *(f"{game}-{ply}" for game in (1, 2) for ply in range(4)))
             assert match.wait(60) == 0
@@ -166,6 +169,13 @@ def test_the_standings_count_whole_games_as_the_journal_grows(finished, tmp_path
     assert "+{wins} ={draws} -{losses}".format(**pairing) in view["tables"]
     assert [games for games, _ in view["sprt"]["points"]] == [0, 2, 4, 6, 8]
     assert view["sprt"]["points"][-1][1] == pytest.approx(pairing["llr"])
+
+
+def test_workers_are_asked_less_often_once_answers_outgrow_their_share():
+    pace, me, now = Pace(), [psutil.Process().pid], time.monotonic() + 1000
+    assert pace.allows(now, 0, me)
+    assert not pace.allows(now, 60, me)
+    assert pace.allows(time.monotonic() - LONGEST_PAUSE, 60, me)
 
 
 def test_bad_input_is_named(finished, tmp_path, capsys):
