@@ -4,8 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
+from lab.stats.bounds import BoundKind, RatingBound, bound_ratings
 from lab.stats.elo import Counts, estimate
-from lab.stats.ratings import Encounter, Rating, fit_ratings
+from lab.stats.ratings import Anchors, Encounter, Rating, fit_ratings
 from lab.stats.sprt import Hypothesis, Sprt
 from lab.stats.tally import Pairing, PlayerTally, Tally
 
@@ -54,11 +55,27 @@ class EngineSummary:
     forfeits: dict[str, int]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ListedRating:
+    name: str
+    elo: float | None
+    elo_error: float | None
+    bound: BoundKind | None  # if `elo` is only that
+    anchor: bool
+    games: int
+    points: float
+
+
 @dataclass(frozen=True)
 class Summary:
     pairings: list[PairingSummary]
     engines: list[EngineSummary]  # with more than two, the best first
     sprt: Sprt | None
+    ratings: list[ListedRating] = field(default_factory=list)  # the best first
+
+    @property
+    def is_anchored(self) -> bool:
+        return any(rating.anchor for rating in self.ratings)
 
     def to_json(self) -> str:
         content = {"format": FORMAT, **asdict(self)}
@@ -71,9 +88,14 @@ class Summary:
         return json.dumps(content, indent=2, allow_nan=False) + "\n"
 
 
-def summarise(tally: Tally, sprt: Sprt | None) -> Summary:
+def summarise(tally: Tally, sprt: Sprt | None, anchors: Anchors | None = None) -> Summary:
+    anchors = anchors or {}
     pairings = [_summarise_pairing(pairing, sprt) for pairing in tally.pairings.values()]
-    ratings = fit_ratings([Encounter(p.first, p.second, p.counts) for p in tally.pairings.values()])
+    encounters = [it for pairing in tally.pairings.values() for it in _encounters(pairing)]
+    ratings = fit_ratings(encounters, anchors)
+    bounds = (
+        bound_ratings(encounters, ratings, anchors) if len(ratings) < len(tally.players) else {}
+    )
     games, points = dict.fromkeys(tally.players, 0), dict.fromkeys(tally.players, 0.0)
     for pairing in pairings:
         games[pairing.first] += pairing.games
@@ -84,9 +106,10 @@ def summarise(tally: Tally, sprt: Sprt | None) -> Summary:
         _summarise_engine(name, player, games[name], points[name], ratings.get(name))
         for name, player in tally.players.items()
     ]
+    listed = {it.name: _listed(it, bounds.get(it.name), it.name in anchors) for it in engines}
     if len(engines) > 2:
-        engines.sort(key=_standing, reverse=True)
-    return Summary(pairings, engines, sprt)
+        engines.sort(key=lambda engine: _standing(listed[engine.name]), reverse=True)
+    return Summary(pairings, engines, sprt, sorted(listed.values(), key=_standing, reverse=True))
 
 
 def summarise_pairs(pairs: Counts, sprt: Sprt | None) -> Summary:
@@ -144,8 +167,26 @@ def _ratio(amount: float, per: float) -> float | None:
     return amount / per if per else None
 
 
-def _standing(engine: EngineSummary) -> tuple[float, float]:
-    """An engine without a rating goes above or below all those with one."""
-    if engine.rating is not None:
-        return 0.5, engine.rating
-    return (engine.points / engine.games if engine.games else 0.0), 0.0
+def _encounters(pairing: Pairing) -> list[Encounter]:
+    """Ratings count every game, and those that are paired as pairs."""
+    parts = [pairing.counts, pairing.unpaired_counts] if pairing.by_pairs else [pairing.counts]
+    return [Encounter(pairing.first, pairing.second, counts) for counts in parts if any(counts)]
+
+
+def _listed(engine: EngineSummary, bound: RatingBound | None, is_anchor: bool) -> ListedRating:
+    return ListedRating(
+        name=engine.name,
+        elo=bound.elo if bound else engine.rating,
+        elo_error=engine.rating_error,
+        bound=bound.kind if bound else None,
+        anchor=is_anchor,
+        games=engine.games,
+        points=engine.points,
+    )
+
+
+def _standing(rating: ListedRating) -> tuple[bool, float]:
+    """Those whom no games link to the list come last, by their share of the points."""
+    if rating.elo is None:
+        return False, rating.points / max(rating.games, 1)
+    return True, rating.elo

@@ -63,6 +63,7 @@ class Pairing:
         self.endings: Counter[str] = Counter()
         self.game_counts = [0] * 3
         self.pair_counts = [0] * 5
+        self.unpaired_counts = [0] * 3
         self.game_history = bytearray()
         self.pair_history = bytearray()
         # By round, opening and whether the first engine had White: scores that lack a partner.
@@ -83,10 +84,11 @@ class Pairing:
 
     def add(self, score: int, round_: str, opening: str, as_white: bool) -> None:
         self.game_counts[score] += 1
+        self.unpaired_counts[score] += 1
         self.game_history.append(score)
         partner = (round_, opening, not as_white)
         if scores := self._waiting.get(partner):
-            self._add_pair(score + scores.pop(0))
+            self._add_pair(score, scores.pop(0))
             if not scores:
                 del self._waiting[partner]
         else:
@@ -98,14 +100,16 @@ class Pairing:
         for (_, opening, as_white), scores in self._waiting.items():
             for score in scores:
                 if partners := unmatched[opening, not as_white]:
-                    self._add_pair(score + partners.popleft())
+                    self._add_pair(score, partners.popleft())
                 else:
                     unmatched[opening, as_white].append(score)
         self._waiting.clear()
 
-    def _add_pair(self, score: int) -> None:
-        self.pair_counts[score] += 1
-        self.pair_history.append(score)
+    def _add_pair(self, one: int, other: int) -> None:
+        self.unpaired_counts[one] -= 1
+        self.unpaired_counts[other] -= 1
+        self.pair_counts[one + other] += 1
+        self.pair_history.append(one + other)
 
 
 class Tally:

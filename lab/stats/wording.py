@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+from lab.stats.bounds import sweep_margin
 from lab.stats.ratings import MOST_PLAYERS
 from lab.stats.sprt import Sprt
-from lab.stats.summary import EngineSummary, PairingSummary, Summary
+from lab.stats.summary import EngineSummary, ListedRating, PairingSummary, Summary
 
 UNDEFINED = "n/a"
 MOST_ROWS = 50
@@ -26,7 +27,7 @@ def sentences(summary: Summary) -> list[str]:
     """Put the result in plain words. The verdict comes first, and names any forfeits."""
     forfeits = _forfeits(summary.engines)
     if len(summary.pairings) > 1:
-        return [_leader(summary.engines) + forfeits, *_missing_ratings(summary.engines)]
+        return [_leader(summary) + forfeits, *_missing_ratings(summary.ratings)]
     pairing = summary.pairings[0]
     lines = [_comparison(pairing) + forfeits]
     if summary.sprt:
@@ -41,8 +42,10 @@ def sentences(summary: Summary) -> list[str]:
 def tables(summary: Summary) -> list[Table]:
     if len(summary.pairings) == 1:
         wanted = [_result_table(summary.pairings[0], summary.sprt)]
+        if summary.is_anchored:
+            wanted.append(_rating_table(summary))
     else:
-        wanted = [_rating_table(summary.engines), crosstable(summary), _pairing_table(summary)]
+        wanted = [_rating_table(summary), crosstable(summary), _pairing_table(summary)]
     wanted += [_engine_table(summary.engines), _ending_table(summary.pairings)]
     return [_shortened(table) for table in wanted if table.rows]
 
@@ -126,15 +129,21 @@ def _forfeits(engines: list[EngineSummary]) -> str:
     return f" Forfeits are counted in this: {_first_few(named)}."
 
 
-def _missing_ratings(engines: list[EngineSummary]) -> list[str]:
-    if len(engines) > MOST_PLAYERS and all(engine.rating is None for engine in engines):
+def _missing_ratings(ratings: list[ListedRating]) -> list[str]:
+    if len(ratings) > MOST_PLAYERS and all(rating.elo is None for rating in ratings):
         return [f"Ratings are {UNDEFINED}: they are fitted for at most {MOST_PLAYERS:,} players."]
-    if unrated := [engine.name for engine in engines if engine.rating is None]:
-        return [
-            f"The rating is {UNDEFINED} for {_first_few(unrated)}: no finite rating fits one who "
-            "won or lost every game against the rest, or never met them."
-        ]
-    return []
+    lines = []
+    if bounded := [rating.name for rating in ratings if rating.bound]:
+        lines.append(
+            f"The rating is only a bound for {_first_few(bounded)}: no finite rating fits one who "
+            "won or lost every game against the rest."
+        )
+    if unrated := [rating.name for rating in ratings if rating.elo is None]:
+        lines.append(
+            f"The rating is {UNDEFINED} for {_first_few(unrated)}: no games place them against "
+            "the rest."
+        )
+    return lines
 
 
 def _first_few(items: list[str]) -> str:
@@ -161,16 +170,16 @@ def _sprt_verdict(pairing: PairingSummary, sprt: Sprt) -> str:
     )
 
 
-def _leader(engines: list[EngineSummary]) -> str:
-    best = engines[0]
+def _leader(summary: Summary) -> str:
+    best = summary.ratings[0]
     lead = (
-        f"{best.name} leads the field of {len(engines):,} with {_points(best.points)} points "
-        f"from {best.games:,} games"
+        f"{best.name} leads the field of {len(summary.ratings):,} with {_points(best.points)} "
+        f"points from {best.games:,} games"
     )
-    if best.rating is None or best.rating_error is None:
+    if not best.elo_error:
         return f"{lead}."
-    rating = _interval(best.rating, best.rating_error)
-    return f"{lead}: {rating} Elo against the average (95% interval)."
+    against = "" if summary.is_anchored else " against the average"
+    return f"{lead}: {_rating(best, summary.is_anchored)} Elo{against} (95% interval)."
 
 
 def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
@@ -178,7 +187,7 @@ def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
         ["Games", f"{pairing.games:,}"],
         ["Wins, draws, losses", _record(pairing)],
         ["Pairs: LL, LD, DD+WL, WD, WW", ", ".join(map(str, pairing.pairs))],
-        ["Elo", _interval(pairing.elo, pairing.elo_error, digits=2)],
+        ["Elo", _elo(pairing, digits=2)],
         ["nElo", _interval(pairing.nelo, pairing.nelo_error, digits=2)],
         ["Likelihood of superiority", _likelihood(pairing)],
     ]
@@ -187,18 +196,35 @@ def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
     return Table("Result", ["", f"{pairing.first} against {pairing.second}"], rows)
 
 
-def _rating_table(engines: list[EngineSummary]) -> Table:
+def _rating_table(summary: Summary) -> Table:
+    is_anchored = summary.is_anchored
     rows = [
-        [f"{place}. {e.name}", _interval(e.rating, e.rating_error), _points(e.points), str(e.games)]
-        for place, e in enumerate(engines, 1)
+        [f"{place}. {it.name}", _rating(it, is_anchored), _points(it.points), str(it.games)]
+        for place, it in enumerate(summary.ratings, 1)
     ]
     return Table("Ratings", ["Engine", "Elo", "Points", "Games"], rows)
+
+
+def _rating(rating: ListedRating, is_anchored: bool) -> str:
+    text = _interval(rating.elo, None if rating.anchor else rating.elo_error)
+    text = text.removeprefix("+") if is_anchored else text
+    if rating.bound:
+        return f"{'>' if rating.bound == 'lower' else '<'} {text}"
+    return f"{text} (anchor)" if rating.anchor else text
+
+
+def _elo(pairing: PairingSummary, digits: int = 1) -> str:
+    """Write a pairing's Elo, or its bound if one side has not scored."""
+    if not pairing.games or pairing.points not in (0, pairing.games):
+        return _interval(pairing.elo, pairing.elo_error, digits)
+    margin = sweep_margin([(0, pairing.games)])
+    return f"> {margin:+.{digits}f}" if pairing.points else f"< {-margin:+.{digits}f}"
 
 
 def _pairing_table(summary: Summary) -> Table:
     table = Table("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
     for p in summary.pairings:
-        elos = _interval(p.elo, p.elo_error), _number(p.nelo, "+z.1f")
+        elos = _elo(p), _number(p.nelo, "+z.1f")
         row = [f"{p.first} against {p.second}", _record(p), *elos, _likelihood(p)]
         table.rows.append([*row, _llr(p, summary.sprt)] if summary.sprt else row)
     if summary.sprt:

@@ -150,7 +150,7 @@ def test_a_missing_rating_is_explained_and_a_wrong_name_gets_the_right_ones(tmp_
     games = [game("A", "B", "1-0"), game("A", "C", "1-0"), game("B", "C", "1/2-1/2")]
     (tmp_path / "games.pgn").write_text("".join(games))
     assert taipan("stats", tmp_path / "games.pgn") == 0
-    assert "n/a for A: no finite rating" in capsys.readouterr().out
+    assert "only a bound for A: no finite rating" in capsys.readouterr().out
     assert "'A', 'B', 'C'" in refusal(capsys, "stats", tmp_path / "games.pgn", "--first", "D")
 
 
