@@ -39,7 +39,7 @@ class RunFolder:
         self.journal_file = path / self.journal_name
         self.result_file = path / self.result_name
         self.report_file = path / "report.html"
-        self._settings_file = path / f"{self.command}.json"
+        self.settings_file = path / f"{self.command}.json"
 
     @contextmanager
     def claimed(
@@ -53,14 +53,13 @@ class RunFolder:
         if self.path.is_file():
             raise InputError(f"--out {self.path} is a file, not a folder")
         paths = [Path(file) for file in inputs if file]
-        for file in (self.journal_file, self.result_file, self.report_file, self._settings_file):
+        for file in (self.journal_file, self.result_file, self.report_file, self.settings_file):
             require_writable(file, force=True, inputs=paths)
         with acquire(self.path / ".lock", f"{self.path}: another {self.command} is running there"):
             if self._has_begun():
                 self._refuse_changes(settings)
             else:
-                content = {"format": FORMAT, "settings": settings, **notes}
-                replace_file(self._settings_file, json.dumps(content, indent=2) + "\n")
+                self.save_settings(settings, **notes)
                 replace_file(self.journal_file, self._heading(settings))
             try:
                 yield
@@ -68,16 +67,21 @@ class RunFolder:
                 print("Stopped. The same command goes on from here.", file=sys.stderr)
                 raise
 
-    def saved(self, part: str = "settings") -> Settings:
-        """Return the settings, or one of the notes, with which the run began."""
+    def save_settings(self, settings: Settings, **notes: Settings) -> None:
+        content = {"format": FORMAT, "settings": settings, **notes}
+        replace_file(self.settings_file, json.dumps(content, indent=2) + "\n")
+
+    def saved(self, part: str = "settings", optional: bool = False) -> Settings:
+        """Return the run's settings, or one of its notes."""
         try:
-            content = json.loads(read_text(self._settings_file))
-            refuse_newer_format(int(content["format"]), FORMAT, self._settings_file)
-            return {name: str(value) for name, value in dict(content[part]).items()}
+            content = json.loads(read_text(self.settings_file))
+            refuse_newer_format(int(content["format"]), FORMAT, self.settings_file)
+            found = dict(content.get(part, {}) if optional else content[part])
+            return {name: str(value) for name, value in found.items()}
         except InputError:
             raise
         except (ValueError, KeyError, TypeError, OverflowError) as error:
-            raise InputError(f"{self._settings_file} is damaged: {error!r}") from error
+            raise InputError(f"{self.settings_file} is damaged: {error!r}") from error
 
     def append(self, record: str) -> None:
         with self.journal_file.open("ab") as file:
@@ -95,7 +99,7 @@ class RunFolder:
     def _has_begun(self) -> bool:
         """Tell whether anything has been played here. Files that would be lost are refused."""
         found = [file for file in (self.result_file, self.report_file) if file.exists()]
-        if not self._settings_file.exists():
+        if not self.settings_file.exists():
             for file in filter(Path.exists, [self.journal_file, *found]):
                 raise InputError(f"{file} is not from taipan {self.command}; choose another --out")
             return False

@@ -1,17 +1,33 @@
 """The folder of a match, whose journal is `games.pgn`."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from lab.files import read_lines
 from lab.formats.pgn import PgnGame, split_games
-from lab.run_folder import RunFolder
+from lab.match.plan import JOINED_SETTING, SPRT_SETTINGS
+from lab.resuming import refuse_changes
+from lab.run_folder import RunFolder, Settings
+
+ENGINE_COUNT = "number of engines"
+OF_AN_ENGINE = re.compile(r"engine (\d+) ")
 
 
 class MatchFolder(RunFolder):
     command, journal_name, result_name = "match", "games.pgn", "result.json"
     record_mark = b"[Round "
     end_of_record = re.compile(rb"\}\s+(?:1-0|0-1|1/2-1/2)(?=\s|\Z)\s*")
+
+    @property
+    def has_settings(self) -> bool:
+        return self.settings_file.is_file()
+
+    def saved_names(self) -> list[str]:
+        """Return the engines' names by their places, or none if no match has begun here."""
+        settings = self.saved() if self.has_settings else {}
+        keys = (f"engine {place} name" for place in itertools.count(1))
+        return [settings[key] for key in itertools.takewhile(settings.__contains__, keys)]
 
     def saved_games(self) -> Iterator[PgnGame]:
         return split_games(read_lines(self.journal_file))
@@ -29,3 +45,15 @@ class MatchFolder(RunFolder):
         path.parent.mkdir(exist_ok=True)
         with path.open("a", encoding="utf-8") as file:
             file.write(text)
+
+    def _refuse_changes(self, settings: Settings) -> None:
+        """Allow a match to gain engines and an SPRT, and nothing else."""
+        before = {name: it for name, it in self.saved().items() if not JOINED_SETTING.match(name)}
+        engines, now = len(self.saved_names()), dict(settings)
+        for name in settings:
+            place = OF_AN_ENGINE.match(name)
+            is_new_test = name in SPRT_SETTINGS and "--sprt" not in before
+            if is_new_test or (place and int(place[1]) > engines):
+                del now[name]
+        now[ENGINE_COUNT] = str(min(int(now[ENGINE_COUNT]), engines))
+        refuse_changes(self.path, before, now)

@@ -1,9 +1,11 @@
 """Where games start: positions from EPD or lines from PGN, in an order fixed by a seed."""
 
+import contextlib
 import hashlib
+import io
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -47,20 +49,8 @@ class Openings:
         self._chess960, self.plies = chess960, plies
         self._source = source or str(books.OPENINGS)
         skips = self._skips()
-        if source == NO_OPENINGS:
-            entries = [OpeningEntry(1, chess.STARTING_FEN)]
-        elif source is None and chess960:
-            entries = [OpeningEntry(1, chess.Board.from_chess960_pos(n).fen()) for n in range(960)]
-        else:
-            entries = list(_read(Path(self._source), skips))
-        distinct: dict[tuple[str, str], OpeningEntry] = {}
-        for entry in entries:
-            moves = " ".join((entry.moves or "").split()[:plies])
-            distinct.setdefault((entry.position, moves), entry)
-        digest = hashlib.sha256()
-        for position, moves in distinct:
-            digest.update(f"{position}|{moves}\n".encode())
-        self.fingerprint = digest.hexdigest()[:16]
+        distinct = _distinct(source, chess960, plies, skips)
+        self.fingerprint = _fingerprint(distinct)
         # Of all that `random` offers, only random() is promised to stay the same in every Python.
         generator = random.Random(seed)
         self._unchecked = iter(sorted(distinct.values(), key=lambda _: generator.random()))
@@ -113,6 +103,36 @@ class Openings:
         if board.is_game_over() or board.is_fifty_moves() or board.is_repetition(3):
             raise ValueError("the game is already over")
         return Opening(start, moves)
+
+
+def fingerprint_of(source: str | None, chess960: bool, plies: int | None) -> str | None:
+    """Return the fingerprint that these openings would have, in silence, as they may be none."""
+    with contextlib.suppress(InputError), contextlib.redirect_stderr(io.StringIO()):
+        return _fingerprint(_distinct(source, chess960, plies, Skips("", "")))
+    return None
+
+
+def _distinct(
+    source: str | None, chess960: bool, plies: int | None, skips: Skips
+) -> dict[tuple[str, str], OpeningEntry]:
+    if source == NO_OPENINGS:
+        entries = [OpeningEntry(1, chess.STARTING_FEN)]
+    elif source is None and chess960:
+        entries = [OpeningEntry(1, chess.Board.from_chess960_pos(n).fen()) for n in range(960)]
+    else:
+        entries = list(_read(Path(source or str(books.OPENINGS)), skips))
+    distinct: dict[tuple[str, str], OpeningEntry] = {}
+    for entry in entries:
+        moves = " ".join((entry.moves or "").split()[:plies])
+        distinct.setdefault((entry.position, moves), entry)
+    return distinct
+
+
+def _fingerprint(openings: Iterable[tuple[str, str]]) -> str:
+    digest = hashlib.sha256()
+    for position, moves in openings:
+        digest.update(f"{position}|{moves}\n".encode())
+    return digest.hexdigest()[:16]
 
 
 def _read(path: Path, skips: Skips) -> Iterator[OpeningEntry]:

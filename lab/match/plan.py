@@ -1,7 +1,7 @@
 """What a match is: who plays whom from where. A game's number alone fixes all of that."""
 
 import hashlib
-import itertools
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +11,14 @@ from core.errors import InputError
 from lab.match.openings import Openings
 from lab.match.referee import GameSpec
 from lab.match.rules import Rules
+from lab.match.schedule import MatchSchedule
 from lab.stats.sprt import Model, Sprt
 from lab.uci.spec import SELF, EngineSpec
 
 TAIPAN_PACKAGES = ("core", "eval", "engine")
+JOINED = "joined after opening"
+JOINED_SETTING = re.compile(rf"engine \d+ {JOINED}")
+SPRT_SETTINGS = ("--sprt", "--model", "--alpha", "--beta")
 
 
 @dataclass(frozen=True)
@@ -26,26 +30,25 @@ class MatchPlan:
     games: int | None  # for each pairing, even; None leaves it to the SPRT
     gauntlet: bool = False
     sprt: Sprt | None = None
+    joined: tuple[int, ...] = ()  # as for a MatchSchedule
 
     @cached_property
+    def schedule(self) -> MatchSchedule:
+        return MatchSchedule(len(self.engines), self.gauntlet, self.joined)
+
+    @property
     def pairings(self) -> list[tuple[EngineSpec, EngineSpec]]:
-        if self.gauntlet:
-            return [(self.engines[0], other) for other in self.engines[1:]]
-        return list(itertools.combinations(self.engines, 2))
+        return [(self.engines[one], self.engines[other]) for one, other in self.schedule.pairings]
 
     @property
     def total_games(self) -> int | None:
         return self.games * len(self.pairings) if self.games else None
 
-    def opening_index(self, number: int) -> int:
-        return (number - 1) // 2 // len(self.pairings)
-
     def game_spec(self, number: int) -> GameSpec:
-        """Return a game by its number. Games 1 and 2 are a pair; all pairings play each opening."""
-        first, second = self.pairings[(number - 1) // 2 % len(self.pairings)]
+        first, second, opening = self.schedule.fixture(number)
         white, black = (first, second) if number % 2 else (second, first)
-        opening = self.openings.pick(self.opening_index(number))
-        return GameSpec(white, black, opening, self.rules, number)
+        start = self.openings.pick(opening)
+        return GameSpec(self.engines[white], self.engines[black], start, self.rules, number)
 
     def settings(self) -> dict[str, str]:
         """Return all that must stay the same when a match is resumed, by the names users know.
@@ -67,6 +70,8 @@ class MatchPlan:
         for place, spec in enumerate(self.engines, 1):
             for name, value in _engine_settings(spec).items():
                 settings[f"engine {place} {name}"] = value
+        for place, openings in enumerate(self.joined, len(self.engines) - len(self.joined) + 1):
+            settings[f"engine {place} {JOINED}"] = str(openings)
         return {name: value for name, value in settings.items() if value}
 
     def program_checksums(self) -> dict[str, str]:
@@ -83,6 +88,14 @@ def sprt_of(settings: dict[str, str]) -> Sprt | None:
         return Sprt(elo0, elo1, Model(settings["--model"]), *rates)
     except (ValueError, KeyError) as error:
         raise InputError(f"the SPRT in match.json is damaged: {error}") from error
+
+
+def joined_of(settings: dict[str, str]) -> tuple[int, ...]:
+    """Return after how many openings each engine joined that a match did not begin with."""
+    counts = [count for name, count in settings.items() if JOINED_SETTING.fullmatch(name)]
+    if not all(map(str.isdecimal, counts)):
+        raise InputError(f"match.json is damaged where it says {JOINED!r}")
+    return tuple(sorted(map(int, counts)))
 
 
 def _engine_settings(spec: EngineSpec) -> dict[str, str]:

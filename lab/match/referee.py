@@ -15,6 +15,7 @@ from lab.match.rules import (
     Outcome,
     Rules,
     adjudicate,
+    outcome_by_tables,
     outcome_by_the_laws,
     outcome_on_time,
     side_name,
@@ -99,7 +100,7 @@ class Referee:
             self.moves.append(PlayedMove(self._board.san_and_push(self._board.parse_uci(uci)), uci))
 
     def play(self) -> Outcome:
-        outcome = self._start_engines() or outcome_by_the_laws(self._board)
+        outcome = self._start_engines() or self._known_outcome()
         while not outcome:
             outcome = self._take_turn(self.seats[self._board.turn])
         for seat in self.seats.values():
@@ -107,6 +108,9 @@ class Referee:
                 with suppress(EngineError):  # the game is over; a failed engine is replaced
                     seat.engine.stop()
         return outcome
+
+    def _known_outcome(self) -> Outcome | None:
+        return outcome_by_the_laws(self._board) or outcome_by_tables(self._board, self._rules)
 
     def _start_engines(self) -> Outcome | None:
         for seat in self.seats.values():
@@ -140,7 +144,7 @@ class Referee:
             return Outcome(not seat.color, "illegal move", "illegal move", reason)
         seat.clock.spend(search.seconds)
         self._push(move, search)
-        outcome = outcome_by_the_laws(board) or adjudicate(board, self._scores, self._rules)
+        outcome = self._known_outcome() or adjudicate(board, self._scores, self._rules)
         if not outcome and search.ponder and self._rules.ponder:
             self._start_pondering(seat, search.ponder)
         return outcome

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import chess
 
+from lab.match.syzygy import SyzygyRule
 from lab.uci.search import UciScore
 
 MATE_IN_CENTIPAWNS = 1_000_000
@@ -36,6 +37,7 @@ class Rules:
     margin: int | None = None  # ms that a move may be late; None leaves it to the clock
     timeout: float = 60.0  # seconds for a move that has no time limit
     log: bool = False
+    syzygy: SyzygyRule | None = None
 
     def settings(self) -> dict[str, str]:
         """Return the rules that bear on results, as a run folder saves them. Empty means off."""
@@ -44,6 +46,7 @@ class Rules:
             "--ponder": "on" if self.ponder else "",
             "--resign": " ".join(map(str, self.resign or ())),
             "--draw": " ".join(map(str, self.draw or ())),
+            "--syzygy": f"{self.syzygy.pieces} pieces" if self.syzygy else "",
             "--margin": "" if self.margin is None else str(self.margin),
         }
 
@@ -85,6 +88,16 @@ def outcome_on_time(board: chess.Board, loser: chess.Color, detail: str) -> Outc
         return Outcome(None, "time forfeit", "time forfeit", reason)
     reason = f"{side_name(loser)} loses on time ({detail})"
     return Outcome(not loser, "time forfeit", "time forfeit", reason)
+
+
+def outcome_by_tables(board: chess.Board, rules: Rules) -> Outcome | None:
+    if not rules.syzygy or (result := rules.syzygy.result(board)) is None:
+        return None
+    if not result:
+        return Outcome(None, "adjudication", "tablebase draw", "Draw by adjudication: SyzygyTB")
+    winner = board.turn == (result > 0)
+    reason = f"{side_name(winner)} wins by adjudication: SyzygyTB"
+    return Outcome(winner, "adjudication", "tablebase win", reason)
 
 
 def adjudicate(

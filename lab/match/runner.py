@@ -1,7 +1,5 @@
 """Runs a match: hands out the games not yet played, and saves each as it ends."""
 
-import itertools
-import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -89,12 +87,11 @@ class Match:
     def _game_specs(self) -> Iterator[GameSpec]:
         for number in self._numbers_to_play():
             self._begun.add(number)
-            self._warn_of_repeats(self._plan.opening_index(number) + 1)
+            self._warn_of_repeats(self._plan.schedule.fixture(number).opening + 1)
             yield self._plan.game_spec(number)
 
     def _numbers_to_play(self) -> Iterator[int]:
-        last = self._plan.total_games or math.inf
-        for number in itertools.takewhile(lambda number: number <= last, itertools.count(1)):
+        for number in self._plan.schedule.numbers(self._plan.games):
             if number not in self._begun:
                 if self._decided():
                     break

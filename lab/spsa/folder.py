@@ -29,7 +29,7 @@ class SpsaFolder(RunFolder):
 
     def saved_names(self) -> list[str]:
         """Return the names of the parameters in the run that is saved here, if there is one."""
-        return _parameter_names(self.saved()) if self._settings_file.exists() else []
+        return _parameter_names(self.saved()) if self.settings_file.exists() else []
 
     def save(self, iteration: Iteration) -> None:
         self.append(_row([*iteration[:-1], *iteration.values]))

@@ -80,16 +80,28 @@ class EngineSpec:
         return Path(self.origin, *map(os.path.expanduser, (self.folder, typed)))
 
 
-def parse_engine(text: str) -> EngineSpec:
-    """Read `self`, a program, or words such as `cmd=stockfish option.Hash=64`."""
-    if not text.strip() or re.search(r"[\r\n\0]", text):
-        raise InputError(f"an engine is one line of text, not {text!r}")
-    if "=" not in text or shutil.which(text):
-        return EngineSpec(program=text.strip().strip('"'))
+def parse_engine(text: str, each: str = "") -> EngineSpec:
+    """Read `self`, a program, or words such as `cmd=stockfish option.Hash=64`.
+
+    The words in `each` count too, unless the engine has its own of that kind.
+    """
+    if not text.strip() or re.search(r"[\r\n\0]", text + each):
+        raise InputError(f"an engine is one line of text, not {f'{text} {each}'.strip(' ')!r}")
     try:
-        return _from_words(_split(text)).with_files_found()
+        is_program = "=" not in text or shutil.which(text)
+        words = ["cmd=" + text.strip().strip('"')] if is_program else _split(text)
+        if "=" not in words[0] and not words[0].startswith("option."):
+            words[0] = f"cmd={words[0]}"
+        own = set(map(_kind, words)) - {"arg"}
+        words += [word for word in _split(each) if _kind(word) not in own]
+        return _from_words(words).with_files_found()
     except ValueError as error:
-        raise InputError(f"engine {text!r}: {error}") from error
+        raise InputError(f"engine {text!r}{each and f' with --each {each!r}'}: {error}") from error
+
+
+def _kind(word: str) -> str:
+    key = word.partition("=")[0].lower()
+    return "tc" if key == "st" else key
 
 
 def _split(text: str) -> list[str]:
@@ -103,8 +115,6 @@ def _split(text: str) -> list[str]:
 
 
 def _from_words(words: list[str]) -> EngineSpec:
-    if "=" not in words[0] and not words[0].startswith("option."):
-        words[0] = f"cmd={words[0]}"
     arguments, options = [], {}
     values: dict[str, str] = {}
     for word in words:
