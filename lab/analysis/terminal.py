@@ -4,11 +4,14 @@ from lab.analysis import wording
 from lab.analysis.losses import main_players
 from lab.analysis.results import Analysis
 from lab.stats.terminal import print_tables, printable
+from lab.stats.wording import Table
 
 
 def print_analysis(analysis: Analysis) -> None:
     games = analysis.games
-    print_tables([wording.games_table(games) if games[1:] else wording.game_table(games[0])])
+    print_tables(
+        [wording.games_table(games) if games[1:] else _turned(wording.game_table(games[0]))]
+    )
     points = wording.turning_points(analysis)
     print("Turning points" if points else "No move fell short.")
     for game, move in points:
@@ -17,6 +20,12 @@ def print_analysis(analysis: Analysis) -> None:
     print()
     players = main_players(analysis)
     if players:
-        print_tables([wording.player_table(player) for player in players])
+        print_tables([_turned(wording.player_table(player)) for player in players])
     for sentence in [*map(wording.weakness, players), wording.method(analysis)]:
         print(printable(sentence))
+
+
+def _turned(table: Table) -> Table:
+    """Swap rows and columns, so that the long headers fit in 80 columns."""
+    headers, *rows = map(list, zip(table.headers, *table.rows, strict=True))
+    return Table(table.title, ["", *headers[1:]], rows)

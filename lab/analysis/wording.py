@@ -119,7 +119,8 @@ def weakness(player: PlayerLosses) -> str:
         max(parts, key=lambda name: parts[name].loss_per_move)
         for parts in (player.by_phase, player.by_colour)
     )
-    more = f", and more as {colour.capitalize()}" if len(player.by_colour) > 1 else ""
+    rates = {f"{losses.loss_per_move:.1f}" for losses in player.by_colour.values()}
+    more = f", and more as {colour.capitalize()}" if len(rates) > 1 else ""
     return f"{player.name} loses most in the {phase}{more}."
 
 
