@@ -105,9 +105,10 @@ def run(
     shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first))
     settings = Hyperparameters(epochs, batch, rate, weight_decay, seed)
     recipe = Recipe(shape, first, result_weight, scale, validation, settings)
-    require_writable(out, force, inputs=data)
+    inputs = [*data, *(Path(network) for network in (start, baseline) if network)]
+    require_writable(out, force, inputs)
     checkpoint, report = out.with_name(f"{out.name}.checkpoint"), report_beside(out, ".nnue")
-    require_writable(report, force or checkpoint.exists())
+    require_writable(report, force or checkpoint.exists(), inputs)
 
     with sole_writer(out, "train"):
         sources = read_sources(data, viewpoint, results)
