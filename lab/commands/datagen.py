@@ -86,7 +86,6 @@ def run(
     settings, book = method.header.settings | {"--seed": str(seed)}, None
     if openings or chess960:
         book = Openings(openings, seed, chess960)
-        book.check(0)
         settings["--openings"] = f"checksum {book.fingerprint}"
     if chess960:
         settings["--chess960"] = "on"

@@ -20,7 +20,8 @@ from lab.formats.pgn import is_pgn, play_through, read_games
 from lab.formats.skips import Skips
 
 NO_OPENINGS = "none"
-CHECKED_AT_LEAST = 2000  # checking all of a large book would delay every match by many seconds
+# To check all of a large book would delay every match by many seconds.
+LARGEST_CHECKED_WHOLE, SAMPLE_SIZE = 2000, 200
 
 
 @dataclass(frozen=True)
@@ -53,44 +54,55 @@ class Openings:
         self.fingerprint = _fingerprint(distinct)
         # Of all that `random` offers, only random() is promised to stay the same in every Python.
         generator = random.Random(seed)
-        self._unchecked = iter(sorted(distinct.values(), key=lambda _: generator.random()))
-        self._sound: list[Opening] = []
-        skipped_in_reading = skips.count
-        self._check(CHECKED_AT_LEAST, skips)
-        if not self._sound:
+        self._entries = entries = sorted(distinct.values(), key=lambda _: generator.random())
+        self._parsed: dict[OpeningEntry, Opening | None] = {}
+        self.setting = f"{len(entries)} openings, checksum {self.fingerprint}"  # of saved runs
+        if len(entries) > LARGEST_CHECKED_WHOLE:
+            self._check(entries[:SAMPLE_SIZE], skips)
+        if not any(self._parsed.values()):
+            self._check(entries, skips)
+            for place in reversed(range(len(entries))):
+                if not self._parsed[entries[place]]:  # the last one fills in, so no other moves
+                    entries[place] = entries[-1]
+                    entries.pop()
+        if not entries:
             raise skips.refusal("holds no openings")
         skips.warn()
-        # Saved runs record this number, so it must not depend on how many are checked later.
-        self._count = len(distinct) - (skips.count - skipped_in_reading)
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._entries)
 
     def check(self, needed: int) -> None:
         """Look through the first `needed` openings now, so that warnings come before the games."""
-        self._check(needed, skips := self._skips())
+        self._check(self._entries[:needed], skips := self._skips())
         skips.warn()
 
     def pick(self, index: int) -> Opening:
-        """Return the opening for any index from 0. They repeat once all are used."""
-        self.check(index + 1)
-        return self._sound[index % len(self._sound)]
+        """Return the opening for any index from 0. They repeat once all are used.
+
+        In a large book, one drawn by the index stands in for a bad one.
+        """
+        entry, chance = self._entries[index % len(self)], None
+        while True:
+            self._check([entry], skips := self._skips())
+            skips.warn()
+            if opening := self._parsed[entry]:
+                return opening
+            chance = chance or random.Random(index)
+            entry = self._entries[int(chance.random() * len(self))]
 
     def _skips(self) -> Skips:
         return Skips(self._source, "openings skipped")
 
-    def _check(self, needed: int, skips: Skips) -> None:
-        faults = []
-        while entries := list(itertools.islice(self._unchecked, max(needed - len(self._sound), 0))):
-            for entry in entries:
-                try:
-                    self._sound.append(self._parse(entry))
-                except NeedsChess960Error as error:
-                    raise InputError(f"{self._source}:{entry.line}: {error}") from error
-                except ValueError as error:
-                    faults.append((entry.line, str(error)))
-        for line, cause in sorted(faults):
-            skips.add(line, cause)
+    def _check(self, entries: list[OpeningEntry], skips: Skips) -> None:
+        for entry in sorted(entry for entry in entries if entry not in self._parsed):
+            try:
+                self._parsed[entry] = self._parse(entry)
+            except NeedsChess960Error as error:
+                raise InputError(f"{self._source}:{entry.line}: {error}") from error
+            except ValueError as error:
+                self._parsed[entry] = None
+                skips.add(entry.line, error)
 
     def _parse(self, entry: OpeningEntry) -> Opening:
         fen, words = entry.position, entry.moves

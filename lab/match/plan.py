@@ -57,7 +57,7 @@ class MatchPlan:
         """
         settings = {
             "number of engines": str(len(self.engines)),
-            "--openings": f"{len(self.openings)} openings, checksum {self.openings.fingerprint}",
+            "--openings": self.openings.setting,
             "--plies": "" if self.openings.plies is None else str(self.openings.plies),
             "--seed": str(self.seed),
             "--gauntlet": "on" if self.gauntlet else "",

@@ -41,7 +41,7 @@ class SpsaPlan:
 
     def settings(self) -> dict[str, str]:
         """Return all that must stay the same when a run is resumed. Folders hold these names."""
-        schedule, openings = self.schedule, self.openings
+        schedule = self.schedule
         settings = {
             "engine": " ".join([self.engine.program, *self.engine.arguments]),
             "dir": self.engine.folder,
@@ -49,7 +49,7 @@ class SpsaPlan:
             "limit": str(self.engine.limits),
             "--iterations": str(schedule.iterations),
             "--pairs": str(self.pairs),
-            "--openings": f"{len(openings)} openings, checksum {openings.fingerprint}",
+            "--openings": self.openings.setting,
             "--seed": str(schedule.seed),
             **self.rules.settings(),
             **{PARAMETER_SETTING + each.name: each.line() for each in schedule.parameters},

@@ -17,7 +17,6 @@ def read(tmp_path):
     def run(content, **keywords):
         (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
         found = Openings(str(tmp_path / "file"), seed=1, **keywords)
-        found.check(0)
         return {found.pick(index) for index in range(len(found))}
 
     return run
@@ -74,12 +73,36 @@ def test_a_file_without_a_sound_opening_is_refused_with_the_line(read, content, 
         read(content)
 
 
-@pytest.mark.parametrize("checked_at_once", [1, 2000])
-def test_a_bad_opening_costs_a_warning(read, monkeypatch, capsys, checked_at_once):
-    monkeypatch.setattr(openings, "CHECKED_AT_LEAST", checked_at_once)
+@pytest.mark.parametrize("largest_checked_whole", [1, 2000])
+def test_a_bad_opening_costs_a_warning(read, monkeypatch, capsys, largest_checked_whole):
+    monkeypatch.setattr(openings, "LARGEST_CHECKED_WHOLE", largest_checked_whole)
+    monkeypatch.setattr(openings, "SAMPLE_SIZE", 1)
     assert read("1. e4\n1. e5\n1. f3 e5 2. g4 Qh4#") == {Opening(moves=("e2e4",))}
     printed = capsys.readouterr().err
     assert "line 2: 'e5'" in printed and "line 3: the game is already over" in printed
+
+
+@pytest.mark.parametrize("largest_checked_whole", [1, 2000])
+def test_a_finished_opening_changes_nothing_else_for_saved_runs(
+    tmp_path, monkeypatch, largest_checked_whole
+):
+    monkeypatch.setattr(openings, "LARGEST_CHECKED_WHOLE", largest_checked_whole)
+    lines, books = "".join(f"1. {file}4\n" for file in "abcdefgh"), []
+    for first in ("1. Nf3\n", "1. f3 e5 2. g4 Qh4#\n"):
+        (tmp_path / "file").write_text(first + lines)
+        books.append(Openings(str(tmp_path / "file"), seed=1))
+    assert books[1].setting.startswith("9 openings")
+    changed = [n for n in range(8) if books[0].pick(n) != books[1].pick(n)]
+    assert [books[0].pick(n).moves for n in changed] == [("g1f3",)]
+
+
+def test_an_opening_deep_in_a_large_book_is_picked_without_those_before(tmp_path, monkeypatch):
+    (tmp_path / "file").write_text("".join(f"{EN_PASSANT} 0 {n}\n" for n in range(1, 5000)))
+    book, checked = Openings(str(tmp_path / "file"), seed=1), []
+    monkeypatch.setattr(
+        openings, "board_to_play", lambda fen, _: checked.append(fen) or chess.Board(fen)
+    )
+    assert [book.pick(4000).fen] == checked
 
 
 def test_the_order_depends_on_the_seed_alone():
@@ -97,5 +120,4 @@ def test_public_openings_are_read(test_data):
     assert lines.fingerprint == "07e0d68d0ccacb7c"  # saved matches rely on it
     assert (len(lines), len(lines.pick(0).moves)) == (34_700, 16)
     starts = Openings(str(folder / "FRC_openings.epd"), seed=1, chess960=True)
-    starts.check(0)
     assert len(starts) == 960
