@@ -1,10 +1,12 @@
 """Going on with a long run: only with the settings that it began with."""
 
 import hashlib
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
+from lab.progress import warn
 from lab.uci.spec import EngineSpec
 
 if TYPE_CHECKING:  # a match has no use for the evaluation and its compiler
@@ -20,6 +22,22 @@ def refuse_changes(path: Path, before: dict[str, str], now: dict[str, str]) -> N
     if changes:
         listed = "; ".join(changes[:4])
         raise InputError(f"{path} holds another run ({listed}); choose another --out")
+
+
+def with_former_clock(spec: EngineSpec, had_clock: bool) -> EngineSpec:
+    """Let a run go on that Taipan 0.1.0 began, where `tc=inf` did not lift the command's clock."""
+    if not (had_clock and spec.limits.lifts_clock):
+        return spec
+    warn(f"{spec.label} keeps the clock that this run began with, in spite of tc=inf")
+    return replace(spec, limits=replace(spec.limits, lifts_clock=False))
+
+
+def refuse_unless_begun(complaint: str | None, has_begun: bool) -> None:
+    """Refuse what a trial search has found, unless that would lock games away in their folder."""
+    if complaint and has_begun:
+        warn(f"{complaint}, in a new run; this one goes on as it began")
+    elif complaint:
+        raise InputError(complaint)
 
 
 def option_settings(spec: EngineSpec) -> dict[str, str]:

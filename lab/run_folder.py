@@ -83,6 +83,14 @@ class RunFolder:
         except (ValueError, KeyError, TypeError, OverflowError) as error:
             raise InputError(f"{self.settings_file} is damaged: {error!r}") from error
 
+    def settings_played_under(self) -> Settings:
+        """Return the saved settings if anything has been played here, and else none."""
+        if not (self.settings_file.is_file() and self.journal_file.is_file()):
+            return {}
+        settings = self.saved()
+        has_records = self.journal_file.stat().st_size > len(self._heading(settings).encode())
+        return settings if has_records else {}
+
     def append(self, record: str) -> None:
         with self.journal_file.open("ab") as file:
             file.write(record.encode(errors="replace"))

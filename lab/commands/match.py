@@ -156,7 +156,8 @@ def _plan(request: MatchRequest, folder: MatchFolder) -> MatchPlan:
     rules, seed = request.rules, DEFAULT_SEED if request.seed is None else request.seed
     starts = Openings(request.openings, seed, rules.chess960, request.plies)
     starts.check((request.games or 0) // 2)
-    engines = in_saved_order(admit(request.engines, rules), request.gauntlet, folder)
+    have_played = folder.saved_names() if folder.settings_played_under() else []
+    engines = in_saved_order(admit(request.engines, rules, have_played), request.gauntlet, folder)
     return MatchPlan(engines, starts, seed, rules, request.games, request.gauntlet, request.sprt)
 
 

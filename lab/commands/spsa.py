@@ -11,6 +11,7 @@ from lab.match.entrants import games_that_fit
 from lab.match.openings import Openings
 from lab.match.rules import DrawRule, ResignRule, Rules
 from lab.report.spsa import spsa_report
+from lab.resuming import refuse_unless_begun, with_former_clock
 from lab.spsa.folder import SpsaFolder
 from lab.spsa.parameter_file import read_parameters
 from lab.spsa.parameters import (
@@ -91,15 +92,18 @@ def run(
         return
     if out is None:
         raise InputError("give --out DIR, or --list to see the parameters")
+    folder = SpsaFolder(out)
+    played = folder.settings_played_under()
+    spec = with_former_clock(spec, had_clock=played.get("limit", "").startswith("tc "))
     spec = spec.with_limits(GoLimits.parse(tc, movetime, nodes, depth), DEFAULT_LIMITS)
     rules = Rules(
         resign=ResignRule() if resign else None, draw=DrawRule() if draw else None, timeout=timeout
     )
     starts = Openings(openings, seed)
     starts.check(iterations * pairs)
-    _try_engine(spec, parameters)
+    _try_engine(spec, parameters, has_begun=bool(played))
     plan = SpsaPlan(spec, Schedule(parameters, iterations, seed), pairs, starts, rules)
-    _play(plan, SpsaFolder(out), [parameter_file, openings], concurrency, scheduler)
+    _play(plan, folder, [parameter_file, openings], concurrency, scheduler)
 
 
 def _default_parameters(spec: EngineSpec, out: Path | None, are_chosen: bool) -> list[Parameter]:
@@ -114,14 +118,13 @@ def _default_parameters(spec: EngineSpec, out: Path | None, are_chosen: bool) ->
     return own_tunables(SpsaFolder(out).saved_names() if out else [])
 
 
-def _try_engine(spec: EngineSpec, parameters: list[Parameter]) -> None:
+def _try_engine(spec: EngineSpec, parameters: list[Parameter], has_begun: bool) -> None:
     for parameter in parameters:
         if parameter.name.lower() in map(str.lower, spec.options):
             raise InputError(f"{parameter.name} is tuned, so its start belongs in --parameters")
     with EngineClient(spec) as engine:
         require_accepted(parameters, engine)
-        if complaint := lacking_limit(engine, spec):
-            raise InputError(complaint)
+        refuse_unless_begun(lacking_limit(engine, spec), has_begun)
 
 
 def _play(

@@ -2,13 +2,14 @@
 
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from core.errors import InputError
 from lab.jobs.start import physical_cores
 from lab.match.rules import Rules
 from lab.progress import warn
+from lab.resuming import refuse_unless_begun
 from lab.stats.terminal import printable
 from lab.uci.client import SECONDS_FOR_READYOK, EngineClient, position_command
 from lab.uci.process import EngineError
@@ -19,7 +20,9 @@ LONGEST_NAME = 100
 SECONDS_OF_SILENCE = 8
 
 
-def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
+def admit(
+    specs: Sequence[EngineSpec], rules: Rules, have_played: Collection[str] = ()
+) -> list[EngineSpec]:
     """Try each engine, and return the specs with distinct names and the options the rules need."""
     chosen_names = [_clean(spec.name) for spec in specs if spec.name]
     for name in chosen_names:
@@ -28,18 +31,17 @@ def admit(specs: Sequence[EngineSpec], rules: Rules) -> list[EngineSpec]:
     for spec in specs:
         spec.command()  # a missing program need not wait for Taipan to compile
     taken = set(chosen_names)
-    admitted, complaints = [], []
+    admitted, complaints = [], {}
     for spec in specs:
         with _start(spec) as engine:
             _try_files(engine, spec)
             options = _options_for(rules, engine, spec)
             name = _clean(spec.name) or _distinct(_clean(engine.name) or "engine", taken)
             if complaint := lacking_limit(engine, spec):
-                complaints.append(complaint)
+                complaints[name] = complaint
         taken.add(name)
         admitted.append(replace(spec, name=name, options=options))
-    if complaints:
-        raise InputError("; ".join(complaints))
+    refuse_unless_begun("; ".join(complaints.values()), complaints.keys() <= set(have_played))
     return admitted
 
 

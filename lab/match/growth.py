@@ -19,7 +19,10 @@ def whole_request(typed: MatchRequest, engines: Sequence[str], folder: MatchFold
     if len(engines) < 2:
         request = _continued(typed, engines, folder)
     else:
-        request = replace(typed, engines=tuple(map(typed.engine, engines)))
+        played = folder.settings_played_under()
+        is_same = len(folder.saved_names()) == len(engines) and not joined_of(played)
+        clocks = [is_same and f"engine {place + 1} tc" in played for place in range(len(engines))]
+        request = replace(typed, engines=tuple(map(typed.engine, engines, clocks)))
     if request.games or request.sprt:
         return request
     is_growing = 0 < len(folder.saved_names()) < len(engines)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from lab.match.openings import NO_OPENINGS
 from lab.match.rules import Rules
+from lab.resuming import with_former_clock
 from lab.stats.sprt import Sprt
 from lab.uci.limits import GoLimits, TimeControl
 from lab.uci.spec import EngineSpec, parse_engine
@@ -35,8 +36,9 @@ class MatchRequest:
     sprt: Sprt | None = None
     rules: Rules = field(default_factory=Rules)
 
-    def engine(self, text: str) -> EngineSpec:
-        return parse_engine(text, self.each).with_limits(self.limits, DEFAULT_LIMITS)
+    def engine(self, text: str, had_clock: bool = False) -> EngineSpec:
+        spec = with_former_clock(parse_engine(text, self.each), had_clock)
+        return spec.with_limits(self.limits, DEFAULT_LIMITS)
 
     def over(self, saved: "MatchRequest") -> "MatchRequest":
         """Return this request, with the saved one's fields where it says nothing."""

@@ -147,6 +147,25 @@ def test_engines_that_would_forfeit_under_a_limit_are_refused_with_the_cure(out,
     assert not out.exists()
 
 
+def test_a_begun_match_goes_on_though_a_trial_would_refuse_it(out, capsys, monkeypatch):
+    command = match_arguments(out, WEAK, fake("name=b nodes=9 arg=needs-2000"))
+    with monkeypatch.context() as as_released:
+        as_released.setattr("lab.match.entrants.lacking_limit", lambda *_: None)
+        assert taipan(*command) == 0
+    assert taipan(*command, "--games", 4) == 0
+    assert "this one goes on as it began" in capsys.readouterr().err
+    assert game_numbers(out) == [1, 2, 3, 4]
+
+
+def test_a_match_that_began_with_a_clock_in_spite_of_tc_inf_keeps_it(out, capsys):
+    assert taipan(*match_arguments(out, STRONG, WEAK, "--tc", 60, *SHORT)) == 0
+    lifted = match_arguments(out, STRONG, f"{WEAK} tc=inf", "--tc", 60, *SHORT)
+    assert taipan(*lifted, "--games", 4) == 0
+    assert "weak keeps the clock" in capsys.readouterr().err
+    assert game_numbers(out) == [1, 2, 3, 4]
+    assert MatchFolder(out).saved()["engine 2 tc"] == "60"
+
+
 def test_an_ignored_limit_beside_another_gets_a_warning(out, capsys):
     command = match_arguments(out, WEAK, fake("name=a arg=lacks-depth"), "--nodes", 9, *SHORT)
     assert taipan(*command) == 0

@@ -53,6 +53,17 @@ def test_a_value_moves_toward_the_side_that_wins(spsa, tmp_path, capsys):
     assert "is missing" in refusal(capsys, *spsa(SCORE))
 
 
+def test_a_begun_run_opens_in_spite_of_tc_inf_and_of_a_trial(spsa, capsys, monkeypatch):
+    options = "--tc", 60, "--iterations", 1
+    assert taipan(*spsa(SCORE, *options)) == 0
+    monkeypatch.setattr("lab.commands.spsa.lacking_limit", lambda *_: "it lacks a limit")
+    capsys.readouterr()
+    assert taipan(*spsa(SCORE, *options, "--engine", fake("tc=inf"))) == 0
+    printed = capsys.readouterr()
+    assert "keeps the clock" in printed.err and "it lacks a limit" in printed.err
+    assert "After 1 of 1" in printed.out
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_writes_the_results_so_far(spsa, tmp_path):
     with started_taipan(*spsa(SCORE, "--iterations", 10**5), start_new_session=True) as process:
