@@ -10,7 +10,7 @@ import tarfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, cast
 
 from core.errors import InputError
 from core.text import STRAY_MARKS, decode, encoding_of
@@ -119,7 +119,7 @@ def _decompressed(file: IO[bytes]) -> io.BufferedReader:
     # pzstd, which packs lichess's files, begins with a frame that xopen does not know as zstd's.
     is_pzstd = file.peek().startswith(PZSTD_MAGIC)  # type: ignore[attr-defined]
     content = xopen(file, "rb", threads=0, format="zst" if is_pzstd else None)
-    return io.BufferedReader(content, BLOCK_SIZE)  # type: ignore[type-var]
+    return io.BufferedReader(cast(io.RawIOBase, content), BLOCK_SIZE)
 
 
 def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:

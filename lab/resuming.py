@@ -35,7 +35,7 @@ def with_former_clock(spec: EngineSpec, had_clock: bool) -> EngineSpec:
 def refuse_unless_begun(complaint: str | None, has_begun: bool) -> None:
     """Refuse what a trial search has found, unless that would lock games away in their folder."""
     if complaint and has_begun:
-        warn(f"{complaint}, in a new run; this one goes on as it began")
+        warn(f"this run goes on as it began, although {complaint}")
     elif complaint:
         raise InputError(complaint)
 

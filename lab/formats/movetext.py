@@ -1,5 +1,6 @@
 """Takes a main line apart into its moves, and reads what their comments say of the search."""
 
+import functools
 import re
 from itertools import compress
 from typing import Any, NamedTuple
@@ -16,20 +17,23 @@ ONE_MOVE = re.compile(
            ) [+\#]*+ ) [ .1-9]*+""",
     re.VERBOSE | re.ASCII,
 )
-# Most of the time of `stats` goes here, so it takes a move to end where its word does.
-FIGURES = r"""(?: ( [-+]?+ \d*+ [.M] \d++ |) / (\d{1,9}+) [, ]*+ |)
-    (?: (\d{1,9}+ \.?+ \d*+) (?: s | (?(3)(?![^ ,}])|(?!)) ) |)  # Arena writes no unit
-"""
-MOVE_WITH_FIGURES, MOVE_WITH_REMARK = (
-    re.compile(
-        rf"""([A-Za-z] [-A-Za-z:]*+ (?: \d | (?<=[-O][Oo]) ) [-\w=+\#:]*+) [^{{A-Za-z]*+
-        (?: \{{ [ ]*+ {figures} ( [^}}]*+ ) [^{{A-Za-z]*+ |)
-        | \{{ [^}}]*+ | [A-Za-z][-A-Za-z:]*+""",
-        re.VERBOSE | re.ASCII,
-    )
-    for figures in (FIGURES, "")
+# Most of the time of `stats` goes here, so it takes a move to end where its word does, and
+# spells out \d and \w, which are slower.
+ANNOTATED_MOVE = re.compile(
+    r"""([A-Za-z] [-A-Za-z:]*+ (?: [0-9] | (?<=[-O][Oo]) ) [-A-Za-z0-9=+\#:]*+) [^{A-Za-z]*+
+    (?: \{ [ ]*+
+        (?: ( [-+]?+ [0-9]*+ [.M] [0-9]++ |) / ([0-9]{1,9}+) [, ]*+ |)
+        (?: ([0-9]{1,9}+ \.?+ [0-9]*+) (?: s | (?(3)(?![^ ,}])|(?!)) ) |)  # Arena writes no unit
+        ( [^}]*+ ) [^{A-Za-z]*+
+    |)
+    | \{ [^}]*+ | [A-Za-z][-A-Za-z:]*+""",
+    re.VERBOSE | re.ASCII,
+)
+UNSCORED_MOVE = re.compile(  # the same with an empty score, which saves a string for each move
+    ANNOTATED_MOVE.pattern.replace("( [-+]", "() (?: [-+]"), ANNOTATED_MOVE.flags
 )
 LETTERLESS_MOVE = re.compile(r"-(?:-|0(?<=0-0))")
+LICHESS_MOVE = re.compile(r"([A-Za-z][-\w=+#]{1,9}+)[?!]*+ \{ (\[%[^}]{0,99}+)\}[ \d.]*+", re.ASCII)
 COMMENT = re.compile(r"\{[^}]*\}?")
 WORD = re.compile(rf"[{LETTER}]+")
 REMARKS = ("e", "p", "ep", "N", "TN", "D", "RR", "ch", "mate")  # that are no moves, and no flaws
@@ -73,26 +77,13 @@ def annotated_moves(movetext: str, black_starts: bool, with_scores: bool) -> Ann
 
     Unless `with_scores`, a score may be left out where that saves time.
     """
-    text = plain_text(movetext)
-    if LETTERLESS_MOVE.search(text):  # for every move to begin with a letter
-        text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O").replace(" --", " Z0")
-    if "(" in text:
-        text = EXPECTED_LINE.sub("{", text)
-    if has_figures := "/" in text or "[%" not in text:  # and not just commands, as at lichess
-        text = CCRL_BOOK.sub("{book}", text)
-    pattern = MOVE_WITH_FIGURES if has_figures else MOVE_WITH_REMARK
-    parts, step = pattern.split(text.replace("} {", " ")), pattern.groups + 1
-    columns: list[Any] = [parts[group::step] for group in range(1, step)]
-    if not all(columns[0]):  # a comment or a word that belongs to no move
-        columns = [list(compress(column, columns[0])) for column in columns]
-    if not has_figures:
-        columns[1:1] = ([None] * len(columns[0]) for _ in range(3))
-    moves = AnnotatedMoves(*columns)
-    if "=" in text and "wv=" in text:
+    moves = _as_lichess_writes(movetext) or _as_anyone_writes(movetext, with_scores)
+    if "=" in movetext and "wv=" in movetext:
         _read_tcec(moves, black_starts)
-    elif "%" in text and (with_scores or "m" in text or "," in text) and "[%e" in text:
-        _read_commands(moves, black_starts)
-    elif "/" in text:
+    elif "%" in movetext and "[%e" in movetext:
+        if with_scores or "[%emt" in movetext or "," in movetext:
+            _read_commands(moves, black_starts)
+    elif "/" in movetext:
         first_remark = next((remark for remark in moves.remarks if remark != "book"), None)
         if first_remark and IN_CENTIPAWNS.match(first_remark):
             _read_centipawns(moves)
@@ -108,6 +99,7 @@ def names_its_viewpoint(movetext: str) -> bool:
     return "wv=" in movetext or "[%eval" in movetext
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def seconds_on_the_clock(remark: str | None) -> float | None:
     """Read the time that [%clk] says was left after a move."""
     found = CLOCK_COMMAND.search(remark or "")
@@ -116,16 +108,42 @@ def seconds_on_the_clock(remark: str | None) -> float | None:
 
 def seconds_off_the_clock(remarks: Column, increment: float) -> float | None:
     """Work out from [%clk] how long one side thought about its moves, all but the first."""
-    first, last = CLOCK_COMMAND.search(remarks[0] or ""), CLOCK_COMMAND.search(remarks[-1] or "")
-    if not (first and last):
+    first, last = seconds_on_the_clock(remarks[0]), seconds_on_the_clock(remarks[-1])
+    if first is None or last is None:
         return None
-    return max(_seconds(first) - _seconds(last) + increment * (len(remarks) - 1), 0)
+    return max(first - last + increment * (len(remarks) - 1), 0)
 
 
 def plain_text(movetext: str) -> str:
     """Spell the moves in ASCII, and without their marks for en passant."""
     text = in_ascii(movetext)
     return text.replace("e.p.", " ").replace(" ep ", " ") if "p" in text else text
+
+
+def _as_lichess_writes(movetext: str) -> AnnotatedMoves | None:
+    """Split the moves if each has one comment of commands, as that can be done much faster."""
+    if "%" not in movetext or not movetext.isascii():
+        return None
+    parts: list[Any] = LICHESS_MOVE.split(movetext)
+    if parts[0] != "1. " or any(parts[3::3]):
+        return None
+    blank: Column = [None] * (len(parts) // 3)
+    return AnnotatedMoves(parts[1::3], blank[:], blank[:], blank, parts[2::3])
+
+
+def _as_anyone_writes(movetext: str, with_scores: bool) -> AnnotatedMoves:
+    text = plain_text(movetext)
+    if LETTERLESS_MOVE.search(text):  # for every move to begin with a letter
+        text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O").replace(" --", " Z0")
+    if "(" in text:
+        text = EXPECTED_LINE.sub("{", text)
+    pattern = ANNOTATED_MOVE if with_scores else UNSCORED_MOVE
+    parts = pattern.split(CCRL_BOOK.sub("{book}", text).replace("} {", " "))
+    step = pattern.groups + 1
+    columns: list[Any] = [parts[group::step] for group in range(1, step)]
+    if not all(columns[0]):  # a comment or a word that belongs to no move
+        columns = [list(compress(column, columns[0])) for column in columns]
+    return AnnotatedMoves(*columns)
 
 
 def _read_centipawns(moves: AnnotatedMoves) -> None:

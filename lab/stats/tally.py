@@ -1,5 +1,6 @@
 """Counts games one at a time, and finds the colour-swapped pairs among them."""
 
+import functools
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
@@ -12,6 +13,8 @@ from lab.formats.pgn import WHITES_HALF_POINTS, PgnGame
 
 NODES_IN_COMMENT = re.compile(r" n=(\d{1,18})")  # as fastchess and TCEC write them
 ONE_PERIOD = re.compile(r"[\d.]*(?:\+(\d{1,9}(?:\.\d+)?))?")  # a TimeControl, and its increment
+
+_number = functools.lru_cache(maxsize=1 << 14)(float)  # times and depths repeat, and this is faster
 
 
 @dataclass
@@ -32,7 +35,7 @@ class Effort:
             list(filter(None, moves.seconds[first_ply::2])),
             moves.remarks[first_ply::2],
         )
-        seconds, timed_moves = sum(map(float, times)), len(times)
+        seconds, timed_moves = sum(map(_number, times)), len(times)
         if not times and any(remarks) and (control := ONE_PERIOD.fullmatch(time_control)):
             by_clock = seconds_off_the_clock(remarks, float(control[1] or 0))
             if by_clock is not None:
@@ -40,7 +43,7 @@ class Effort:
         self.timed_moves += timed_moves
         self.seconds += seconds
         self.searched_moves += len(depths)
-        self.depth += sum(map(int, depths))
+        self.depth += int(sum(map(_number, depths)))
         if times and not nodes:
             nodes = sum(map(int, NODES_IN_COMMENT.findall(" ".join(filter(None, remarks)))))
         if nodes:

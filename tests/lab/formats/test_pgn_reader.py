@@ -206,6 +206,13 @@ def test_comments_give_the_movers_score_the_depth_and_the_time(first, second, ex
     assert ["book" if is_book(remarks[ply]) else found[ply] for ply in range(2)] == expected
 
 
+@pytest.mark.parametrize("second", ["O-O?!", "0-0", "O-O $1", "O-O { Good. }", "O-O +"])
+def test_lichess_comments_stay_with_their_moves_whatever_is_among_them(second):
+    text = f"1. e4 {{ [%eval 0.17] }} 1... {second} {{ [%eval 0.3] }} 2. d4 {{ [%clk 0:00:09] }} *"
+    moves = next(split_games([text])).annotated_moves()
+    assert (moves.words, moves.scores) == (["e4", "O-O", "d4"], ["", "-0.17", "+0.3"])
+
+
 @pytest.mark.parametrize("filler", ["e4 e5", "{never closed", "(", "no moves"])
 def test_an_endless_game_is_refused(monkeypatch, filler):
     monkeypatch.setattr(pgn, "LONGEST_GAME", 50_000)

@@ -153,7 +153,7 @@ def test_a_begun_match_goes_on_though_a_trial_would_refuse_it(out, capsys, monke
         as_released.setattr("lab.match.entrants.lacking_limit", lambda *_: None)
         assert taipan(*command) == 0
     assert taipan(*command, "--games", 4) == 0
-    assert "this one goes on as it began" in capsys.readouterr().err
+    assert "goes on as it began, although b gives no move" in capsys.readouterr().err
     assert game_numbers(out) == [1, 2, 3, 4]
 
 
