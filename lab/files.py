@@ -131,11 +131,10 @@ def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
     is_wide = encoding.startswith(("utf-16", "utf-32"))
     text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", "replace")
     while block := text.read(BLOCK_SIZE):
-        block += text.readline(LONGEST_LINE + 1)
-        if not (is_wide or block.isascii()):
-            block = "\n".join(
-                [it if it.isascii() else _with_accents(it) for it in block.split("\n")]
-            )
+        block += (rest := text.readline(LONGEST_LINE + 1))
+        if not (is_wide or block.isascii() or len(rest) > LONGEST_LINE):  # which is refused
+            lines = block.split("\n")
+            block = "\n".join([line if line.isascii() else _with_accents(line) for line in lines])
         for mark in STRAY_MARKS:
             block = block.replace(mark, "")
         yield (NULS.sub("\n", block) if "\0" in block else block).removesuffix("\n")

@@ -109,8 +109,10 @@ def test_a_file_may_be_joined_from_two_encodings(tmp_path):
     assert read_text(tmp_path / "file") == (western * 2 + russian) * 100
 
 
-def test_an_endless_line_is_refused_in_little_memory(tmp_path):
-    (tmp_path / "file").write_bytes(gzip.compress(b"a\n") + gzip.compress(b"x" * 10**6) * 200)
+@pytest.mark.parametrize("letter", ["x", "é"])
+def test_an_endless_line_is_refused_in_little_memory(tmp_path, letter):
+    endless = gzip.compress(letter.encode() * 10**6) * 200
+    (tmp_path / "file").write_bytes(gzip.compress(b"a\n") + endless)
     tracemalloc.start()
     with pytest.raises(InputError, match="line 2 is longer than 10,000,000 characters"):
         list(read_lines(tmp_path / "file"))
