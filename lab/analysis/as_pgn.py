@@ -1,11 +1,12 @@
 """An analysis as PGN: the user's own game, with glyphs, scores and better lines added."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from lab.analysis import wording
 from lab.analysis.results import AnalysedGame, AnalysedMove, Analysis
 from lab.formats.annotations import NAGS, Annotation, annotations, as_comment, spelt_tags
+from lab.formats.pgn_export import exported_game
 from lab.stats.terminal import printable
 
 SEVEN_TAG_ROSTER = {
@@ -16,7 +17,6 @@ STANDARD_NAMES = {it.lower(): it for it in [*SEVEN_TAG_ROSTER, "FEN", "SetUp", "
 MOVE_ASSESSMENTS = range(1, 7)  # the glyphs from ! to ?!, of which a move has at most one
 OLD_SCORE = re.compile(r" ?\[%eval [^\]]*\]")
 WORD = re.compile(r"(?:\{[^}]*\}|\S)+")  # a comment stays whole, as readers keep line ends in it
-LINE_LENGTH = 79
 LONGEST_VARIATION = 10  # plies; the end of a short search's line is little more than a guess
 
 
@@ -26,17 +26,17 @@ def annotated_pgn(analysis: Analysis) -> str:
 
 
 def annotated_game(game: AnalysedGame, annotator: str) -> str:
-    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in _tags(game, annotator))
+    tags = {name: printable(value) for name, value in _tags(game, annotator).items()}
     preface, *notes = annotations(game.source.pgn)
     parts = list(preface.asides)
     for move, note in zip(game.moves, notes, strict=False):
         parts += _annotated_move(move, note)
     for note in notes[len(game.moves) :]:  # from a null move on
         parts += [note.move, *(f"${nag}" for nag in note.nags), *note.asides]
-    return f"{tags}\n{_wrapped([*parts, game.source.pgn.result])}\n\n"
+    return exported_game(tags, WORD.findall(" ".join([*parts, game.source.pgn.result])))
 
 
-def _tags(game: AnalysedGame, annotator: str) -> Iterable[tuple[str, str]]:
+def _tags(game: AnalysedGame, annotator: str) -> dict[str, str]:
     pgn, start = game.source.pgn, game.source.start
     own = {STANDARD_NAMES.get(name.lower(), name): it for name, it in spelt_tags(pgn).items()}
     tags = SEVEN_TAG_ROSTER | own | {"Result": pgn.result}
@@ -44,7 +44,7 @@ def _tags(game: AnalysedGame, annotator: str) -> Iterable[tuple[str, str]]:
         tags["Variant"] = "Chess960"  # the spelling that every importer knows
     if start.chess960 or "FEN" in tags:
         tags |= {"SetUp": "1", "FEN": start.fen()}
-    return (tags if "annotator" in pgn.tags else tags | {"Annotator": annotator}).items()
+    return tags if "annotator" in pgn.tags else tags | {"Annotator": annotator}
 
 
 def _annotated_move(move: AnalysedMove, note: Annotation) -> Iterator[str]:
@@ -79,16 +79,3 @@ def _score_command(move: AnalysedMove) -> str:
     """A checkmate gets none, since `#0` does not tell who has won."""
     score = wording.score_text(move.score).removeprefix("+")
     return "" if move.score.mate() == 0 else f"[%eval {score}]"
-
-
-def _escaped(value: str) -> str:
-    return printable(value).replace("\\", "\\\\").replace('"', '\\"')
-
-
-def _wrapped(parts: Iterable[str]) -> str:
-    lines = [""]
-    for word in WORD.findall(" ".join(parts)):
-        if lines[-1] and len(lines[-1]) + len(word) >= LINE_LENGTH:
-            lines.append("")
-        lines[-1] += f" {word}" if lines[-1] else word
-    return "\n".join(lines)

@@ -21,7 +21,7 @@ def judge_game(game: ReadGame, found: Sequence[tuple[BestLine, ...]]) -> Analyse
     board, phase, moves = game.start.copy(), Phase.OPENING, []
     for ply, move in enumerate(game.moves, start=1):
         best, after = found[ply - 1][0], found[ply][0].score
-        phase = max(phase, phase_of(board), key=list(Phase).index)
+        phase = max(phase, phase_reached(board), key=list(Phase).index)
         loss, missed_mate = 0.0, None
         if move != best.moves[0]:  # else any change of score is the engine's second thought
             before = winning_chances(best.score, board.turn)
@@ -56,7 +56,7 @@ def judgement_of(loss: float) -> Judgement | None:
     return next((judgement for judgement, least in THRESHOLDS.items() if loss >= least), None)
 
 
-def phase_of(board: chess.Board) -> Phase:
+def phase_reached(board: chess.Board) -> Phase:
     pieces = chess.popcount(board.occupied & ~board.pawns & ~board.kings)
     if pieces <= ENDGAME_PIECES:
         return Phase.ENDGAME

@@ -4,7 +4,7 @@ from lab.analysis import wording
 from lab.analysis.losses import main_players
 from lab.analysis.results import Analysis
 from lab.stats.terminal import print_tables, printable
-from lab.stats.wording import Table
+from lab.stats.wording import TextTable
 
 
 def print_analysis(analysis: Analysis) -> None:
@@ -25,7 +25,7 @@ def print_analysis(analysis: Analysis) -> None:
         print(printable(sentence))
 
 
-def _turned(table: Table) -> Table:
+def _turned(table: TextTable) -> TextTable:
     """Swap rows and columns, so that the long headers fit in 80 columns."""
     headers, *rows = map(list, zip(table.headers, *table.rows, strict=True))
-    return Table(table.title, ["", *headers[1:]], rows)
+    return TextTable(table.title, ["", *headers[1:]], rows)

@@ -8,7 +8,7 @@ from chess.engine import Cp, Score
 from lab.analysis.chances import winning_chances
 from lab.analysis.losses import Losses, PlayerLosses, losses_in
 from lab.analysis.results import AnalysedGame, AnalysedMove, Analysis, BestLine
-from lab.stats.wording import Table
+from lab.stats.wording import TextTable
 
 LOSS_HEADERS = ["Moves", "Lost a move", "Inaccuracies", "Mistakes", "Blunders", "Missed mates"]
 MOST_TURNING_POINTS = 10
@@ -53,16 +53,16 @@ def method(analysis: Analysis) -> str:
     )
 
 
-def game_table(game: AnalysedGame) -> Table:
+def game_table(game: AnalysedGame) -> TextTable:
     rows = [
         [game.source.player(colour), _accuracy(game, colour), *_cells(losses_in(moves))]
         for colour in chess.COLORS
         if (moves := game.moves_of(colour))
     ]
-    return Table(title(game), ["Player", "Accuracy", *LOSS_HEADERS], rows)
+    return TextTable(title(game), ["Player", "Accuracy", *LOSS_HEADERS], rows)
 
 
-def games_table(games: Sequence[AnalysedGame]) -> Table:
+def games_table(games: Sequence[AnalysedGame]) -> TextTable:
     def side(game: AnalysedGame, colour: chess.Color) -> list[str]:
         losses = losses_in(game.moves_of(colour))
         counts = f"{losses.inaccuracies}/{losses.mistakes}/{losses.blunders}"
@@ -72,7 +72,7 @@ def games_table(games: Sequence[AnalysedGame]) -> Table:
         [f"{game.source.number}. {title(game)}", *side(game, chess.WHITE), *side(game, chess.BLACK)]
         for game in games
     ]
-    return Table("Games", ["Game", "White", "?!/?/??", "Black", "?!/?/??"], rows)
+    return TextTable("Games", ["Game", "White", "?!/?/??", "Black", "?!/?/??"], rows)
 
 
 def turning_points(analysis: Analysis) -> list[tuple[AnalysedGame, AnalysedMove]]:
@@ -102,13 +102,13 @@ def best_line(move: AnalysedMove) -> str:
     return line_text(move.best.san[:PLIES_SHOWN], move.number, move.colour)
 
 
-def player_table(player: PlayerLosses) -> Table:
+def player_table(player: PlayerLosses) -> TextTable:
     parts = {name.capitalize(): losses for name, losses in player.by_phase.items()}
     parts |= {f"As {name.capitalize()}": losses for name, losses in player.by_colour.items()}
     rows = [[name, *_cells(losses)] for name, losses in (parts | {"In all": player.total}).items()]
     games = f"{player.games} game{'s' * (player.games != 1)}"
     heading = f"{player.name}: {games}, accuracy {player.accuracy:.1f}%"
-    return Table(heading, ["", *LOSS_HEADERS], rows)
+    return TextTable(heading, ["", *LOSS_HEADERS], rows)
 
 
 def weakness(player: PlayerLosses) -> str:
@@ -124,7 +124,7 @@ def weakness(player: PlayerLosses) -> str:
     return f"{player.name} loses most in the {phase}{more}."
 
 
-def position_lines(board: chess.Board, lines: Sequence[BestLine]) -> list[str]:
+def best_lines_text(board: chess.Board, lines: Sequence[BestLine]) -> list[str]:
     if not lines[0].moves:
         ending = "Checkmate" if board.is_check() else "Stalemate"
         return [f"{ending}: there is no move to play."]

@@ -131,7 +131,7 @@ def show_position(board: chess.Board, analyst: Analyst, workers: Workers, as_jso
     if as_json:
         print(position_json(board, lines, spec))
         return
-    print(*wording.position_lines(board, lines), sep="\n")
+    print(*wording.best_lines_text(board, lines), sep="\n")
     print(printable(f"Analysed by {spec.name} at {spec.limits}. Scores and chances are White's."))
 
 

@@ -30,7 +30,7 @@ class TicTacToe(Subject[int]):
         return sorted(free, key=self._promise, reverse=True) if self._is_ordered else free
 
     def play(self, move: int) -> None:
-        self._boards.append(after(self.picture(), move))
+        self._boards.append(with_mark(self.picture(), move))
 
     def undo(self) -> None:
         self._boards.pop()
@@ -67,7 +67,7 @@ def open_squares(board: str) -> Sequence[int]:
 
 
 @cache
-def after(board: str, square: int) -> str:
+def with_mark(board: str, square: int) -> str:
     return marked(board, square, mover(board))
 
 

@@ -5,17 +5,16 @@ from datetime import date
 
 import chess
 
+from lab.formats.pgn_export import exported_game
 from lab.match.referee import GameSpec, PlayedGame, PlayedMove
 from lab.uci.limits import GoLimits
 from lab.uci.search import UciScore
 
-LINE_WIDTH = 79
 UNSAFE_IN_COMMENT = re.compile(r"[{}\x00-\x1f\x7f-\x9f]")
 
 
 def pgn_of(game_spec: GameSpec, game: PlayedGame) -> str:
-    tags = [f'[{name} "{_escaped(value)}"]' for name, value in _tags(game_spec, game).items()]
-    return "\n".join([*tags, "", *_wrapped(_movetext(game_spec, game)), "", ""])
+    return exported_game(_tags(game_spec, game), _movetext(game_spec, game))
 
 
 def format_score(score: UciScore) -> str:
@@ -82,17 +81,3 @@ def _comment(move: PlayedMove) -> str:
     if move.score is None:
         return f"{move.seconds:.3f}s"
     return f"{format_score(move.score)}/{move.depth} {move.seconds:.3f}s"
-
-
-def _wrapped(words: list[str]) -> list[str]:
-    lines = [words[0]]
-    for word in words[1:]:
-        if len(lines[-1]) + 1 + len(word) <= LINE_WIDTH:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
-
-
-def _escaped(value: str) -> str:
-    return value.replace("\\", "\\\\").replace('"', '\\"')

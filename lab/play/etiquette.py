@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import chess
 
 from engine import Line
-from lab.analysis.judging import phase_of
+from lab.analysis.judging import phase_reached
 from lab.analysis.results import Phase
 from lab.match.rules import MATE_IN_CENTIPAWNS
 
@@ -36,4 +36,4 @@ def accepts_draw(board: chess.Board, score: int) -> bool:
 
 
 def _is_late(board: chess.Board) -> bool:
-    return board.fullmove_number >= FIRST_MOVE_FOR_A_DRAW or phase_of(board) == Phase.ENDGAME
+    return board.fullmove_number >= FIRST_MOVE_FOR_A_DRAW or phase_reached(board) == Phase.ENDGAME

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from lab.solve.marking import Answer
 from lab.solve.suite import Problem
 from lab.stats.terminal import print_tables, printable
-from lab.stats.wording import Table
+from lab.stats.wording import TextTable
 from lab.uci.spec import EngineSpec
 
 FORMAT = 1
@@ -47,8 +47,8 @@ class Scorecard:
             for theme, marked in self._themes().items()
         ]
         tables = [
-            Table("Missed", ["Position", "Played", "Expected"], missed),
-            Table("Themes", ["Theme", "Solved", "Points"], themes),
+            TextTable("Missed", ["Position", "Played", "Expected"], missed),
+            TextTable("Themes", ["Theme", "Solved", "Points"], themes),
         ]
         print_tables([table for table in tables if table.rows])
         print(printable(self._sentence()))

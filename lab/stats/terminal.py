@@ -17,14 +17,14 @@ def print_summary(summary: Summary) -> None:
         print(printable(sentence))
 
 
-def print_tables(tables: list[wording.Table]) -> None:
+def print_tables(tables: list[wording.TextTable]) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = WIDTH_IN_A_FILE
     console.print(Group(*map(render, tables)))
 
 
-def render(table: wording.Table) -> RenderableType:
+def render(table: wording.TextTable) -> RenderableType:
     """Every cell is a Text, so that brackets in a name are not taken for markup."""
     shown = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False)
     for column, header in enumerate(table.headers):

@@ -17,7 +17,7 @@ FEWEST_GAMES_TO_JUDGE = 10
 GAMES_FOR_NORMALITY = 60
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     headers: list[str]
     rows: list[list[str]]
@@ -39,7 +39,7 @@ def sentences(summary: Summary) -> list[str]:
     return lines
 
 
-def tables(summary: Summary) -> list[Table]:
+def tables(summary: Summary) -> list[TextTable]:
     if len(summary.pairings) == 1:
         wanted = [_result_table(summary.pairings[0], summary.sprt)]
         if summary.is_anchored:
@@ -50,13 +50,13 @@ def tables(summary: Summary) -> list[Table]:
     return [_shortened(table) for table in wanted if table.rows]
 
 
-def crosstable(summary: Summary) -> Table:
+def crosstable(summary: Summary) -> TextTable:
     names = [engine.name for engine in summary.engines[:MOST_IN_CROSSTABLE]]
     cells = {}
     for p in summary.pairings:
         cells[p.first, p.second] = f"{_points(p.points)}/{p.games}"
         cells[p.second, p.first] = f"{_points(p.games - p.points)}/{p.games}"
-    return Table(
+    return TextTable(
         "Crosstable"
         if len(names) == len(summary.engines)
         else f"Crosstable of the top {len(names)}",
@@ -182,7 +182,7 @@ def _leader(summary: Summary) -> str:
     return f"{lead}: {_rating(best, summary.is_anchored)} Elo{against} (95% interval)."
 
 
-def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
+def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> TextTable:
     rows = [
         ["Games", f"{pairing.games:,}"],
         ["Wins, draws, losses", _record(pairing)],
@@ -193,16 +193,16 @@ def _result_table(pairing: PairingSummary, sprt: Sprt | None) -> Table:
     ]
     if sprt:
         rows.append([f"LLR, {sprt}", _llr(pairing, sprt)])
-    return Table("Result", ["", f"{pairing.first} against {pairing.second}"], rows)
+    return TextTable("Result", ["", f"{pairing.first} against {pairing.second}"], rows)
 
 
-def _rating_table(summary: Summary) -> Table:
+def _rating_table(summary: Summary) -> TextTable:
     is_anchored = summary.is_anchored
     rows = [
         [f"{place}. {it.name}", _rating(it, is_anchored), _points(it.points), str(it.games)]
         for place, it in enumerate(summary.ratings, 1)
     ]
-    return Table("Ratings", ["Engine", "Elo", "Points", "Games"], rows)
+    return TextTable("Ratings", ["Engine", "Elo", "Points", "Games"], rows)
 
 
 def _rating(rating: ListedRating, is_anchored: bool) -> str:
@@ -221,8 +221,8 @@ def _elo(pairing: PairingSummary, digits: int = 1) -> str:
     return f"> {margin:+.{digits}f}" if pairing.points else f"< {-margin:+.{digits}f}"
 
 
-def _pairing_table(summary: Summary) -> Table:
-    table = Table("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
+def _pairing_table(summary: Summary) -> TextTable:
+    table = TextTable("Pairings", ["First against second", "Games", "Elo", "nElo", "LOS"], [])
     for p in summary.pairings:
         elos = _elo(p), _number(p.nelo, "+z.1f")
         row = [f"{p.first} against {p.second}", _record(p), *elos, _likelihood(p)]
@@ -232,7 +232,7 @@ def _pairing_table(summary: Summary) -> Table:
     return table
 
 
-def _engine_table(engines: list[EngineSummary]) -> Table:
+def _engine_table(engines: list[EngineSummary]) -> TextTable:
     rows = [
         [
             engine.name,
@@ -243,22 +243,22 @@ def _engine_table(engines: list[EngineSummary]) -> Table:
         ]
         for engine in engines
     ]
-    return Table("Engines", ["Engine", "Depth", "Nodes/s", "Seconds/move", "Forfeits"], rows)
+    return TextTable("Engines", ["Engine", "Depth", "Nodes/s", "Seconds/move", "Forfeits"], rows)
 
 
-def _ending_table(pairings: list[PairingSummary]) -> Table:
+def _ending_table(pairings: list[PairingSummary]) -> TextTable:
     endings: Counter[str] = Counter()
     for pairing in pairings:
         endings.update(pairing.endings)
     rows = [[ending, f"{count:,}"] for ending, count in endings.most_common()]
-    return Table("Endings", ["Ending", "Games"], rows)
+    return TextTable("Endings", ["Ending", "Games"], rows)
 
 
-def _shortened(table: Table) -> Table:
+def _shortened(table: TextTable) -> TextTable:
     if len(table.rows) <= MOST_ROWS:
         return table
     title = f"{table.title}: the first {MOST_ROWS} of {len(table.rows):,}"
-    return Table(title, table.headers, table.rows[:MOST_ROWS])
+    return TextTable(title, table.headers, table.rows[:MOST_ROWS])
 
 
 def _record(pairing: PairingSummary) -> str:

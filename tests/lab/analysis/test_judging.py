@@ -12,7 +12,7 @@ from lab.analysis import wording
 from lab.analysis.as_json import games_json
 from lab.analysis.as_pgn import annotated_game
 from lab.analysis.chances import winning_chances
-from lab.analysis.judging import judge_game, phase_of
+from lab.analysis.judging import judge_game, phase_reached
 from lab.analysis.losses import main_players
 from lab.analysis.results import Analysis, BestLine, ReadGame
 from lab.formats.pgn import play_through, split_games, starting_board
@@ -104,7 +104,7 @@ def test_accuracy_is_what_lichess_expects_in_its_own_tests(scores, white, black)
     ],
 )
 def test_phases(fen, phase):
-    assert phase_of(chess.Board(fen)) == phase
+    assert phase_reached(chess.Board(fen)) == phase
 
 
 def test_a_players_losses_by_phase_and_colour():
