@@ -25,7 +25,7 @@ MOST_PAIRINGS_CHARTED = 10
 class MatchReport:
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._listing: list[tuple[int, int, int, int, int, int]] = []
+        self._listing: list[tuple[int, ...]] = []
         self._words: dict[str, int] = {}  # the listing holds each name and ending as a number
         self._batches: list[str] = []
         self._unpacked: list[dict[str, object]] = []
@@ -76,8 +76,14 @@ class MatchReport:
             settings=settings,
             games={
                 "words": list(self._words),
-                "listing": self._listing,
+                "listing": self._numbered_listing(),
                 "perBatch": GAMES_PER_BATCH,
                 "batches": [*self._batches, packed(self._unpacked)],
             },
         )
+
+    def _numbered_listing(self) -> list[tuple[int, ...]]:
+        """Number the games as they were read if their own numbers repeat, as across matches."""
+        if len({number for number, *_ in self._listing}) == len(self._listing):
+            return self._listing
+        return [(number, *row[1:]) for number, row in enumerate(self._listing, start=1)]

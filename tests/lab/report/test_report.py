@@ -1,4 +1,5 @@
 import html
+import json
 import random
 import re
 import shlex
@@ -77,6 +78,17 @@ def test_an_earlier_report_is_replaced_only_when_asked(tmp_path, capsys):
     assert page.read_text() == "mine"
     assert taipan("stats", games, "--html", page, "--force") == 0
     assert "A scored 1 of 1" in page.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("matches", "numbers"), [(1, [2, 1]), (2, [1, 2, 3, 4])])
+def test_no_two_games_of_a_report_share_a_number(matches, numbers, tmp_path):
+    files, page = [tmp_path / f"{match}.pgn" for match in range(matches)], tmp_path / "page.html"
+    game = '[White "A"]\n[Black "B"]\n[TaipanGame "{}"]\n1. e4 1-0\n\n'
+    for file in files:
+        file.write_text(game.format(2) + game.format(1))
+    assert taipan("stats", *files, "--html", page) == 0
+    games = re.search(r'<script id="games".*?>(.*?)</script>', page.read_text(encoding="utf-8"))
+    assert [row[0] for row in json.loads(games[1])["listing"]] == numbers
 
 
 def test_a_browser_replays_every_game_as_python_chess_does(report, tab):
