@@ -22,7 +22,8 @@ def watchable(match_folder: Path, serve: bool) -> Iterator[None]:
     """Let the match be watched while the block runs, and with `serve`, start `taipan watch`."""
     notes, server = LiveNotes(match_folder), None
     notes.remove()  # those of a run that was killed
-    notes.leave("runner", pid=os.getpid(), started=psutil.Process().create_time())
+    with suppress(OSError, psutil.Error):  # a match is played even where it cannot be watched
+        notes.leave("runner", pid=os.getpid(), started=psutil.Process().create_time())
     try:
         server = _start_server(match_folder) if serve else None
         yield

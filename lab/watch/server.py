@@ -38,7 +38,8 @@ class MatchServer(socketserver.ThreadingTCPServer):
         try:
             super().__init__((LOOPBACK, port), PageHandler)
         except OSError as error:
-            raise InputError(f"--port {port} cannot be used: {error.strerror}") from error
+            place = f"--port {port}" if port else f"the address {LOOPBACK}"
+            raise InputError(f"{place} cannot be used: {error.strerror}") from error
         self.address = f"http://{LOOPBACK}:{self.server_address[1]}/"
 
     def content(self, path: str) -> tuple[str, bytes] | None:

@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import json
+import os
 import re
 import shlex
 import socket
@@ -31,6 +32,10 @@ from tests.lab.support import (
 )
 
 FOOLS_MATE = {"Style": "script", "Script": "f2f3,e7e5,g2g4,d8h4"}
+NO_LISTENING = """import socket
+def refuse(*_): raise PermissionError
+socket.socket.bind = refuse
+"""
 
 
 def gated_match(tmp_path, *arguments):
@@ -139,6 +144,18 @@ def test_only_the_match_is_served_and_nothing_is_changed(finished):
         sockets = psutil.Process(server.pid).net_connections()
         assert [it.laddr.ip for it in sockets if it.status == "LISTEN"] == ["127.0.0.1"]
     assert contents(finished) == before
+
+
+@pytest.mark.parametrize("obstacle", ["sandbox", "file"])
+def test_a_match_is_played_where_it_cannot_be_watched(obstacle, tmp_path, monkeypatch):
+    (out := tmp_path / "match").mkdir()
+    if obstacle == "file":
+        (out / ".live").touch()
+    else:
+        (tmp_path / "sitecustomize.py").write_text(NO_LISTENING)
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert taipan(*match_arguments(out, fake(), fake(), "--draw-at", 0, 1, 0)) == 0
+    assert read_result(out)["pairings"][0]["draws"] == 2 and not (out / ".live").is_dir()
 
 
 def copy_of(finished, folder):
