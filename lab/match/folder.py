@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from core.errors import InputError
 from lab.files import read_lines
 from lab.formats.pgn import PgnGame, split_games
 from lab.match.plan import JOINED_SETTING, SPRT_SETTINGS
@@ -12,6 +13,7 @@ from lab.run_folder import RunFolder, Settings
 
 ENGINE_COUNT = "number of engines"
 OF_AN_ENGINE = re.compile(r"engine (\d+) ")
+ENGINES_NAME = re.compile(r"engine \d+ name")
 
 
 class MatchFolder(RunFolder):
@@ -56,4 +58,10 @@ class MatchFolder(RunFolder):
             if is_new_test or (place and int(place[1]) > engines):
                 del now[name]
         now[ENGINE_COUNT] = str(min(int(now[ENGINE_COUNT]), engines))
+        changed = [name for name in before | now if before.get(name) != now.get(name)]
+        if changed and all(name in before and ENGINES_NAME.fullmatch(name) for name in changed):
+            raise InputError(
+                f"{self.path}: {changed[0]} was {before[changed[0]]}, is now {now[changed[0]]}; "
+                "give --out alone to go on under the former name, or choose another --out"
+            )
         refuse_changes(self.path, before, now)

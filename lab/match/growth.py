@@ -1,5 +1,6 @@
 """Going on with a match that may have grown by more engines or an SPRT."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,8 +11,11 @@ from lab.match.request import DEFAULT_GAMES, DEFAULT_LIMITS, MatchRequest
 from lab.match.saved_request import saved_request
 from lab.match.schedule import MatchSchedule
 from lab.progress import note
+from lab.run_folder import Settings
 from lab.stats.tally import game_number
-from lab.uci.spec import EngineSpec, parse_engine
+from lab.uci.spec import SELF, EngineSpec, parse_engine
+
+TAIPANS_OWN_NAME = re.compile(r"Taipan \d+\.\d+\.\S+(?: #\d+)?")
 
 
 def whole_request(typed: MatchRequest, engines: Sequence[str], folder: MatchFolder) -> MatchRequest:
@@ -22,11 +26,12 @@ def whole_request(typed: MatchRequest, engines: Sequence[str], folder: MatchFold
         played = folder.settings_played_under()
         is_same = len(folder.saved_names()) == len(engines) and not joined_of(played)
         clocks = [is_same and f"engine {place + 1} tc" in played for place in range(len(engines))]
-        request = replace(typed, engines=tuple(map(typed.engine, engines, clocks)))
+        specs = _with_former_names(list(map(typed.engine, engines, clocks)), played)
+        request = replace(typed, engines=specs)
     if request.games or request.sprt:
         return request
     is_growing = 0 < len(folder.saved_names()) < len(engines)
-    goes_on = len(engines) < 2 or is_growing
+    goes_on = len(engines) < 2 or is_growing or joined_of(folder.settings_played_under())
     return replace(request, games=_games_so_far(folder) if goes_on else DEFAULT_GAMES)
 
 
@@ -35,7 +40,7 @@ def in_saved_order(
 ) -> list[EngineSpec]:
     """Put the engines that join last, wherever they were named. A gauntlet keeps its first."""
     places = {name: place for place, name in enumerate(folder.saved_names())}
-    if len(engines) <= len(places):
+    if len(engines) <= len(places) and not joined_of(folder.settings_played_under()):
         return engines
     ordered = sorted(engines, key=lambda spec: places.get(spec.name, len(places)))
     return engines if gauntlet and ordered[0] != engines[0] else ordered
@@ -45,6 +50,18 @@ def with_joiners(plan: MatchPlan, folder: MatchFolder) -> MatchPlan:
     """Fit a plan to the folder that it has claimed: engines that are new there join now."""
     joined, new = joined_of(folder.saved()), len(plan.engines) - len(folder.saved_names())
     return replace(plan, joined=joined + (_openings_begun(folder),) * new if new else joined)
+
+
+def _with_former_names(specs: list[EngineSpec], played: Settings) -> tuple[EngineSpec, ...]:
+    """Keep the name under which an unnamed Taipan has played, since an upgrade changes its own."""
+    places = (key.removesuffix("cmd") for key, it in played.items() if it == SELF)
+    names = (played.get(f"{place}name", "") for place in places)
+    typed = {spec.name for spec in specs}
+    former = (name for name in names if TAIPANS_OWN_NAME.fullmatch(name) and name not in typed)
+    return tuple(
+        replace(spec, name=spec.name or next(former, "")) if spec.program == SELF else spec
+        for spec in specs
+    )
 
 
 def _continued(typed: MatchRequest, engines: Sequence[str], folder: MatchFolder) -> MatchRequest:

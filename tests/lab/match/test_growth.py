@@ -17,7 +17,7 @@ SHORT = ("--draw-at", 0, 1, 0)
 @pytest.fixture
 def out(tmp_path, monkeypatch):
     """These engines have names and are sound, so the slow trial of each is left out."""
-    monkeypatch.setattr("lab.commands.match.admit", lambda specs, rules: list(specs))
+    monkeypatch.setattr("lab.commands.match.admit", lambda specs, *_: list(specs))
     return tmp_path / "out"
 
 
@@ -61,8 +61,11 @@ def test_a_schedule_has_every_pair_once_and_keeps_its_earlier_numbers(gauntlet, 
 def test_engines_join_a_finished_tournament_with_just_the_missing_games(out, capsys):
     assert taipan(*match_arguments(out, A, B, *SHORT)) == 0
     before = (out / "games.pgn").read_text()
-    assert taipan(*match_arguments(out, C, A, B, *SHORT)) == 0
-    assert_round_robin(out, "ABC", 2)
+    growing = match_arguments(out, C, A, B, *SHORT)
+    del growing[growing.index("--games") : growing.index("--concurrency")]
+    for _ in range(2):  # as after Ctrl-C, when the same command must not mean more games
+        assert taipan(*growing) == 0
+        assert_round_robin(out, "ABC", 2)
     for _ in range(2):  # the second time, it has joined already
         assert taipan("match", D, "--out", out, "--games", 4, "--concurrency", 1) == 0
     assert_round_robin(out, "ABCD", 4)
@@ -103,6 +106,23 @@ def test_a_folder_without_sources_goes_on_and_gains_an_sprt(out, capsys, tmp_pat
     (pairing,) = read_result(out)["pairings"]
     assert pairing["accepted"] == "H1" and pairing["wins"] == pairing["games"] > 2
     assert "--sprt was 0 200" in refusal(capsys, "match", "--out", out, "--sprt", 0, 5)
+
+
+def test_a_match_goes_on_by_its_whole_command_after_an_upgrade(out, capsys, monkeypatch):
+    former = ["Taipan 0.0.1", "Taipan 0.0.1 #2"]
+    assert taipan(*match_arguments(out, *(f"name='{name}'" for name in former), *SHORT)) == 0
+    forget_sources(out)
+    monkeypatch.setattr("lab.match.plan._checksum", lambda files: "of another network")
+    assert taipan(*match_arguments(out, "self", "self", *SHORT, "--games", 4)) == 0
+    assert "the program of Taipan 0.0.1 has changed" in capsys.readouterr().err
+    assert_round_robin(out, former, 4)
+
+
+def test_a_renamed_engine_is_refused_with_a_cure_that_works(out, capsys):
+    assert taipan(*match_arguments(out, A, B, *SHORT)) == 0
+    line = refusal(capsys, *match_arguments(out, A, C, *SHORT))
+    assert "engine 2 name was B, is now C; give --out alone" in line
+    assert taipan("match", "--out", out) == 0
 
 
 def test_a_folder_that_holds_no_match_or_a_damaged_one_is_refused(out, capsys):
