@@ -132,16 +132,24 @@ def _decoded(stream: io.BufferedReader, encoding: str) -> Iterator[str]:
     text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", "replace")
     while block := text.read(BLOCK_SIZE):
         block += (rest := text.readline(LONGEST_LINE + 1))
+        block = NULS.sub("\n", block) if "\0" in block else block
         if not (is_wide or block.isascii() or len(rest) > LONGEST_LINE):  # which is refused
-            lines = block.split("\n")
-            block = "\n".join([line if line.isascii() else _with_accents(line) for line in lines])
+            block = _with_accents(block)
         for mark in STRAY_MARKS:
             block = block.replace(mark, "")
-        yield (NULS.sub("\n", block) if "\0" in block else block).removesuffix("\n")
+        yield block.removesuffix("\n")
 
 
-def _with_accents(line: str) -> str:
-    return ACCENTS.sub(lambda accents: _decode_once(accents[0].encode("latin-1")), line)
+def _with_accents(block: str) -> str:
+    accented = " ".join(itertools.filterfalse(str.isascii, block.split("\n")))
+    if _are_utf8(frozenset(ACCENTS.findall(accented))):  # word by word, Russian would be slow
+        return block.encode("latin-1").decode(errors="replace")
+    return ACCENTS.sub(lambda accents: _decode_once(accents[0].encode("latin-1")), block)
+
+
+@functools.lru_cache(maxsize=32)
+def _are_utf8(accents: frozenset[str]) -> bool:
+    return encoding_of("".join(it + " " for it in sorted(accents)).encode("latin-1")) == "utf-8"
 
 
 def replace_file(path: Path, content: str | bytes) -> None:

@@ -38,6 +38,7 @@ SAVED_FORMS = {
     "utf-16-be": TEXT.encode("utf-16-be"),
     "utf-32": TEXT.encode("utf-32"),
     "windows": TEXT.replace("\n", "\r\n").encode("cp1252"),
+    "dos": TEXT.encode("cp1252").replace(b"ller", b"ller\x1a"),
     "cr": TEXT.replace("\n", "\r").encode(),
     "no-last-newline": TEXT.rstrip().encode(),
     "gzip": gzip.compress(TEXT.encode("utf-16")),
@@ -107,6 +108,13 @@ def test_a_file_may_be_joined_from_two_encodings(tmp_path):
     joined = western.encode("cp1252") + (western + russian).encode("utf-8-sig")
     (tmp_path / "file").write_bytes(joined * 100)
     assert read_text(tmp_path / "file") == (western * 2 + russian) * 100
+
+
+@pytest.mark.parametrize("lines_before", [0, 1500, 3000])
+def test_one_latin_1_accent_survives_among_many_in_utf_8(tmp_path, lines_before):
+    before, after = "Ход коня\n" * lines_before, "Ход коня\n" * (3000 - lines_before)
+    (tmp_path / "file").write_bytes(before.encode() + b"Jos\xe9\n" + after.encode())
+    assert read_text(tmp_path / "file") == f"{before}José\n{after}"
 
 
 @pytest.mark.parametrize("letter", ["x", "é"])
