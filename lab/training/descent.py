@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 BETA_1, BETA_2, EPSILON_FOR_A_POSITION = 0.9, 0.999, 1e-8  # Adam's usual constants
 WARM_UP_SHARE = 0.02  # of the steps; after them the rate falls evenly to nothing
+OWN_RATE_SHARE = 0.3  # a bucket's own weights see fewer positions than the shared, and overfit
 MEASUREMENTS = 40  # in a run, at least
 MOST_POSITIONS_UNMEASURED = 50_000_000
 
@@ -89,7 +90,7 @@ class AdamDescent:
             epsilon=EPSILON_FOR_A_POSITION * settings.batch,
             limit=WEIGHT_LIMIT,
         )
-        own = shared._replace(limit=OWN_WEIGHT_LIMIT)
+        own = shared._replace(rate=OWN_RATE_SHARE * shared.rate, limit=OWN_WEIGHT_LIMIT)
         return self._learner.learn(batch, targets, shared, own)
 
 
