@@ -13,7 +13,7 @@ from lab.match.rules import DrawRule, ResignRule, Rules
 from lab.report.spsa import spsa_report
 from lab.resuming import refuse_unless_begun, with_former_clock
 from lab.spsa.folder import SpsaFolder
-from lab.spsa.parameter_file import read_parameters
+from lab.spsa.parameter_file import read_spsa_parameters
 from lab.spsa.parameters import (
     LINE_FORM,
     Parameter,
@@ -83,7 +83,7 @@ def run(
     """
     spec = parse_engine(engine)
     if parameter_file:
-        offered = read_parameters(parameter_file)
+        offered = read_spsa_parameters(parameter_file)
     else:
         offered = _default_parameters(spec, out, are_chosen=show_list or bool(only))
     parameters = select(offered, only or ())

@@ -19,7 +19,7 @@ from lab.data.compiled.packing import (
     WHITE_WINS,
     first_damaged,
 )
-from lab.data.position_file import POSITION, Positions, pointer_to
+from lab.data.position_file import POSITION, Positions, records_of
 from lab.files import naming_failures, unpacked
 from lab.formats.skips import Skips
 
@@ -95,7 +95,7 @@ def _from_bullet(records: Records) -> tuple[Positions, NDArray[np.bool_]]:
     positions["result"] = records["result"]
     start, pos = 0, Position()
     while len(rest := positions[start:]):
-        start += first_damaged(pointer_to(rest), len(rest), pos) + 1
+        start += first_damaged(records_of(rest), len(rest), pos) + 1
         are_sound[start - 1 : start] = False
     return positions, are_sound
 

@@ -1,6 +1,5 @@
 """Taipan's position files: a header of fixed size, then 32 bytes for each position."""
 
-import ctypes
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.errors import InputError, refuse_newer_format
 from core.position import Position
-from lab.arrays import drop_pages
+from lab.arrays import drop_pages, pointer_into
 from lab.data.compiled.packing import GAME_MARKS, Packed, first_damaged
 from lab.progress import warn
 
@@ -76,7 +75,7 @@ def checked_batches(path: Path) -> Iterator[Positions]:
         warn(f"{path} ends in part of a position, which is left out")
     checked = 0
     for batch in in_batches(map_positions(path)):
-        sound = first_damaged(pointer_to(batch), len(batch), Position())
+        sound = first_damaged(records_of(batch), len(batch), Position())
         checked += sound
         if sound < len(batch):
             raise InputError(f"{path}: position {checked + 1:,} is damaged")
@@ -94,9 +93,8 @@ def in_batches(positions: Positions, size: int = BATCH) -> Iterator[Positions]:
         drop_pages(batch)
 
 
-def pointer_to(positions: Positions) -> Any:
-    assert positions.flags.c_contiguous
-    return positions.ctypes.data_as(ctypes.POINTER(Packed))  # type: ignore[type-var]
+def records_of(positions: Positions) -> Any:
+    return pointer_into(positions, Packed)
 
 
 def positions_from(records: bytearray) -> Positions:

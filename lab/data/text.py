@@ -15,7 +15,7 @@ from lab.data.compiled.packing import NO_SCORE, unpack
 from lab.data.entries import Entry, EntryReader
 from lab.data.labels import LABEL, Notation, Viewpoint
 from lab.data.notation import FenPacker, fen_of
-from lab.data.position_file import POSITION, Positions, pointer_to, positions_from
+from lab.data.position_file import POSITION, Positions, positions_from, records_of
 from lab.data.result_scale import Interpretation, ResultScale
 from lab.formats.skips import Skips
 from lab.progress import note, warn
@@ -75,7 +75,7 @@ def text_batches(
 def format_lines(positions: Positions) -> Iterator[str]:
     """Write `FEN | score | result` for White, or `FEN [result]` where there is no score."""
     pos = Position()
-    for packed in pointer_to(positions)[: len(positions)]:
+    for packed in records_of(positions)[: len(positions)]:
         unpack(packed, pos)
         points = POINTS[packed.result]
         label = f"[{points}]" if packed.score == NO_SCORE else f"| {packed.score} | {points}"

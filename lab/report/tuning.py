@@ -11,7 +11,7 @@ from eval.parameter_file import PHASES
 from eval.terms import BOARD, Term
 from lab.report.charts import FAIL, LINE
 from lab.report.page import CHART_INK, inline_svg, new_chart, render_page
-from lab.tuning.linear import weights_of
+from lab.tuning.linear import weight_array
 from lab.tuning.session import TuningOutcome
 
 CHANGES_SHOWN = 20
@@ -53,7 +53,7 @@ def tuning_report(title: str, outcome: TuningOutcome, data: Sequence[str]) -> st
 
 
 def largest_changes(outcome: TuningOutcome, count: int) -> list[Change]:
-    before, after = (weights_of(each).astype(int) for each in (outcome.start, outcome.tuned))
+    before, after = (weight_array(each).astype(int) for each in (outcome.start, outcome.tuned))
     changes = [
         Change(_name(term, place), phase, before[row, index], after[row, index])
         for term in outcome.terms
@@ -75,7 +75,7 @@ def _panel(outcome: TuningOutcome, term: Term) -> Panel:
     grids = [
         Grid(
             f"{phase} {moment}",
-            weights_of(parameters)[row, term.indices].astype(int).reshape(-1, width).tolist(),
+            weight_array(parameters)[row, term.indices].astype(int).reshape(-1, width).tolist(),
         )
         for row, phase in enumerate(PHASES)
         for moment, parameters in (("before", outcome.start), ("after", outcome.tuned))

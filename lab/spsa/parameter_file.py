@@ -28,7 +28,7 @@ HEADINGS = {
 }
 
 
-def read_parameters(path: Path) -> list[Parameter]:
+def read_spsa_parameters(path: Path) -> list[Parameter]:
     """Read a file. A bad line is refused, since a run without it would tune something else."""
     parameters: dict[str, Parameter] = {}
     columns: list[int] | None = None

@@ -14,8 +14,7 @@ from core.jit.records import memory_of, new_aligned
 from eval.network.inputs import output_bucket_of
 from eval.network.shape import INPUTS, QA
 from lab.arrays import aligned_zeros, pointer_into
-from lab.data.compiled.packing import Packed
-from lab.data.position_file import Positions, in_batches
+from lab.data.position_file import Positions, in_batches, records_of
 from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
 from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
@@ -40,7 +39,7 @@ class SortedBatch:
         self.inputs.places = pointer_into(self.places, ctypes.c_int32)
         self.inputs.perspectives = pointer_into(np.empty(count, Perspective), Perspective)
         self.inputs.inputs = pointer_into(np.empty(count * MOST_PIECES, np.uint16), ctypes.c_uint16)
-        read_inputs(self.inputs, pointer_into(positions, Packed), len(positions))
+        read_inputs(self.inputs, records_of(positions), len(positions))
 
 
 class Learner:

@@ -17,7 +17,7 @@ from eval.parameter_file import Parameters
 from eval.scorer import Scorer
 from eval.terms import WEIGHT_COUNT
 from lab.data.compiled.coefficients import MOST_ROWS, Rows, collect_rows
-from lab.data.position_file import Positions, in_batches, pointer_to
+from lab.data.position_file import Positions, in_batches, records_of
 
 Floats = NDArray[np.float64]
 Weights = Floats  # two rows, middlegame and endgame
@@ -69,7 +69,7 @@ def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Coe
     """Count the terms of the parameters' groups, by position. The data kernel must be loaded."""
     evaluator, rows = Scorer(parameters).evaluator, Rows()
     for batch in in_batches(positions, MOST_ROWS):
-        collect_rows(evaluator, pointer_to(batch), len(batch), rows)
+        collect_rows(evaluator, records_of(batch), len(batch), rows)
         starts = _copy(rows.starts, len(batch) + 1)
         counts = _copy(rows.counts, starts[-1])
         narrow = counts.astype(np.int8)
@@ -82,7 +82,7 @@ def collect_blocks(positions: Positions, parameters: Parameters) -> Iterator[Coe
         )
 
 
-def weights_of(parameters: Parameters) -> Weights:
+def weight_array(parameters: Parameters) -> Weights:
     return np.array([parameters.middlegame, parameters.endgame], np.float64)
 
 

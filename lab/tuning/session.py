@@ -14,7 +14,7 @@ from lab.data.position_file import Positions
 from lab.progress import Progress, warn
 from lab.tuning import targets
 from lab.tuning.descent import Descent, Step
-from lab.tuning.linear import CoefficientBlock, collect_blocks, weights_of
+from lab.tuning.linear import CoefficientBlock, collect_blocks, weight_array
 from lab.tuning.objective import Objective
 from lab.tuning.selection import with_groups_of, with_weights
 
@@ -66,7 +66,7 @@ class Tuning:
         # Without results, scores can only be taken for Taipan's own centipawns.
         self._scale = settings.scale or targets.USUAL_SCALE
         self._label_scale = targets.fit_label_scale(training) or self._scale
-        weights = weights_of(self._start)
+        weights = weight_array(self._start)
         if settings.scale is None and targets.has_results(training):
             scores = threads.map(lambda block: block.linearise(weights).scores, training_blocks)
             points = targets.blended_targets(training, self._label_scale, settings.result_weight)
@@ -99,7 +99,7 @@ class Tuning:
             "L2 regularisation": f"{settings.l2_strength:g} positions",
             "Steps": f"{len(descent.steps) - 1}, the best after {descent.best_step}",
         }
-        loss = self._validation.loss(weights_of(tuned))
+        loss = self._validation.loss(weight_array(tuned))
         return TuningOutcome(
             self._start, tuned, self._terms, descent.steps, descent.best_step, loss, facts
         )

@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import InputError
-from lab.spsa.parameter_file import read_parameters
+from lab.spsa.parameter_file import read_spsa_parameters
 from lab.spsa.parameters import Parameter, own_tunables
 from lab.spsa.schedule import Schedule
 
@@ -29,22 +29,22 @@ MARGIN = Parameter("Margin", "int", 100, 0, 400, 10, 0.002)
 )
 def test_parameter_lines_are_read_as_people_write_them(tmp_path, text):
     (tmp_path / "lines").write_bytes(text.encode())
-    assert read_parameters(tmp_path / "lines") == [MARGIN]
+    assert read_spsa_parameters(tmp_path / "lines") == [MARGIN]
 
 
 def test_a_quoted_name_may_be_broken_over_lines(tmp_path):
     rows = '"Futility\nMargin",int,100,0,400,10,0.002\n'
     (tmp_path / "lines").write_text(rows)
-    assert [each.name for each in read_parameters(tmp_path / "lines")] == ["Futility Margin"]
+    assert [each.name for each in read_spsa_parameters(tmp_path / "lines")] == ["Futility Margin"]
     (tmp_path / "lines").write_text(rows + '"x,int,1,0,4,1,0.1\n"y",int,1,0,4,1,0.1')
     with pytest.raises(InputError, match="lines:3: expected name"):
-        read_parameters(tmp_path / "lines")
+        read_spsa_parameters(tmp_path / "lines")
 
 
 def test_lines_read_back_as_written(tmp_path):
     parameters = [*own_tunables(), Parameter("Two, Words", "float", -0.25, -1, 1.5, 0.05, 1e-5)]
     (tmp_path / "lines").write_text("\n".join(each.line() for each in parameters))
-    assert read_parameters(tmp_path / "lines") == parameters
+    assert read_spsa_parameters(tmp_path / "lines") == parameters
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_lines_read_back_as_written(tmp_path):
 def test_a_bad_line_is_named(tmp_path, line, message):
     (tmp_path / "lines").write_text(f"{MARGIN.line()}\n{line}")
     with pytest.raises(InputError, match=f"lines:2: .*{message}"):
-        read_parameters(tmp_path / "lines")
+        read_spsa_parameters(tmp_path / "lines")
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,6 @@ def test_a_bad_line_is_named(tmp_path, line, message):
 )
 def test_what_openbench_accepts_is_tuned_within_its_range(tmp_path, line, sides):
     (tmp_path / "lines").write_text(line)
-    schedule = Schedule(read_parameters(tmp_path / "lines"), 50, seed=1)
+    schedule = Schedule(read_spsa_parameters(tmp_path / "lines"), 50, seed=1)
     played = [schedule.perturbation([3], iteration) for iteration in range(1, 51)]
     assert {value for each in played for value in each.plus + each.minus} == sides

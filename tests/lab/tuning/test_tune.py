@@ -14,7 +14,7 @@ from lab.data.material import whites_lead
 from lab.data.position_file import POSITION, Header
 from lab.tuning import targets
 from lab.tuning.descent import Descent
-from lab.tuning.linear import collect_blocks, weights_of
+from lab.tuning.linear import collect_blocks, weight_array
 from lab.tuning.objective import Objective
 from lab.tuning.selection import with_weights
 from tests.games import random_game
@@ -54,7 +54,7 @@ def scored_by(parameters, boards, positions, path, labels="a planted evaluation"
 def data(boards, positions, tmp_path):
     """Scored by heavier material and one table for all pieces, whatever weights are shipped."""
     start = replace(load_parameters("material"), groups=("material", "pst"))
-    planted = 1.2 * weights_of(start)
+    planted = 1.2 * weight_array(start)
     for term in TERMS:
         if term.group == "pst":
             planted[:, term.indices] = PLANTED_TABLE
@@ -69,7 +69,7 @@ def test_coefficients_times_weights_equal_the_evaluation_that_plays(boards, posi
             parameters, np.random.default_rng(1).integers(-99, 99, (2, WEIGHT_COUNT))
         )
     blocks = list(collect_blocks(positions, parameters))
-    scores = np.concatenate([block.linearise(weights_of(parameters)).scores for block in blocks])
+    scores = np.concatenate([block.linearise(weight_array(parameters)).scores for block in blocks])
     played = list(map(Scorer(parameters).score, boards))
     assert len(blocks) > 1
     assert np.abs(scores - played).max() < 2  # play drops a fraction twice
@@ -77,7 +77,7 @@ def test_coefficients_times_weights_equal_the_evaluation_that_plays(boards, posi
 
 def test_the_gradient_is_the_slope_of_the_loss(positions):
     parameters, chance = load_parameters("classical"), np.random.default_rng(2)
-    blocks, weights = list(collect_blocks(positions, parameters)), weights_of(parameters)
+    blocks, weights = list(collect_blocks(positions, parameters)), weight_array(parameters)
     with ThreadPoolExecutor(2) as threads:
         objective = Objective(blocks, [chance.random(len(each)) for each in blocks], 170, threads)
         _, gradient = objective.loss_and_gradient(weights)
@@ -91,19 +91,19 @@ def test_planted_weights_are_recovered_and_the_others_stay(boards, positions, tm
     start = load_parameters("classical")
     chosen = ["tempo.to_move", "pawns.isolated", "pieces.rook_open_file", "threats.hanging"]
     columns = [*range(MATERIAL, MATERIAL + 5), *(i for key in chosen for i in INDICES[key])]
-    planted = weights_of(start)
+    planted = weight_array(start)
     planted[:, columns] += np.random.default_rng(3).integers(-40, 40, (2, len(columns)))
     data = scored_by(altered(start, planted), boards, positions, tmp_path / "data.bin")
     arguments = ["--start", "classical", "--only", "material", "--only", ",".join(chosen)]
     assert taipan("tune", data, *arguments, "--restraint", 0.01, "--out", tmp_path / "out") == 0
-    errors = weights_of(load_parameters(tmp_path / "out")) - planted
+    errors = weight_array(load_parameters(tmp_path / "out")) - planted
     assert np.abs(errors).max() <= 3
     assert not np.delete(errors, columns, axis=1).any()
 
 
 def test_piece_values_are_recovered_from_results_alone(positions, tmp_path):
     material, chance = load_parameters("material"), np.random.default_rng(4)
-    planted = weights_of(material)
+    planted = weight_array(material)
     planted[:, MATERIAL : MATERIAL + 5] = 80, 380, 250, 600, 1000
     scores = [each.linearise(planted).scores for each in collect_blocks(positions, material)]
     many, points = np.tile(positions, 20), np.tile(expit(np.concatenate(scores) / 300), 20)
@@ -111,7 +111,7 @@ def test_piece_values_are_recovered_from_results_alone(positions, tmp_path):
     (tmp_path / "data.bin").write_bytes(Header("chance").encode() + many.tobytes())
     arguments = ["--start", "material", "--scale", 300, "--restraint", 1, "--out", tmp_path / "out"]
     assert taipan("tune", tmp_path / "data.bin", *arguments) == 0
-    found = weights_of(load_parameters(tmp_path / "out"))
+    found = weight_array(load_parameters(tmp_path / "out"))
     assert found.mean(axis=0) == pytest.approx(planted[0], rel=0.05)
 
 
@@ -135,17 +135,17 @@ def test_tables_are_added_to_material_and_the_report_shows_them(data, tmp_path, 
 def test_all_is_tuned_but_the_groups_that_must_be_asked_for(data, tmp_path):
     assert taipan("tune", data, "--start", "classical", "--steps", 2, "--out", tmp_path / "o") == 0
     start = load_parameters("classical")
-    moved = (weights_of(load_parameters(tmp_path / "o")) - weights_of(start)).any(axis=0)
+    moved = (weight_array(load_parameters(tmp_path / "o")) - weight_array(start)).any(axis=0)
     groups = {term.group for term in TERMS if moved[term.indices].any()}
     assert groups == set(start.groups) - set(UNTUNED_GROUPS)
 
 
 def test_centring_the_tables_changes_no_score(boards):
     start = load_parameters("pst")
-    weights = weights_of(start) + np.random.default_rng(5).integers(0, 60, (2, WEIGHT_COUNT))
+    weights = weight_array(start) + np.random.default_rng(5).integers(0, 60, (2, WEIGHT_COUNT))
     weights[:, INDICES["pst.king"].stop :] = 0
     centred = with_weights(start, weights, start.terms)
-    assert np.abs(weights_of(centred)[:, INDICES["pst.rook"]].mean(axis=1)).max() <= 0.5
+    assert np.abs(weight_array(centred)[:, INDICES["pst.rook"]].mean(axis=1)).max() <= 0.5
     first, second = Scorer(centred), Scorer(altered(start, weights))
     assert list(map(first.score, boards[::20])) == list(map(second.score, boards[::20]))
 
