@@ -10,7 +10,7 @@ from lab.analysis.losses import Losses, PlayerLosses, losses_in
 from lab.analysis.results import AnalysedGame, AnalysedMove, Analysis, BestLine
 from lab.stats.wording import TextTable
 
-LOSS_HEADERS = ["Moves", "Lost a move", "Inaccuracies", "Mistakes", "Blunders", "Missed mates"]
+LOSS_HEADERS = ["Moves", "Loss per move", "Inaccuracies", "Mistakes", "Blunders", "Missed mates"]
 MOST_TURNING_POINTS = 10
 PLIES_SHOWN = 8  # of a line in a table
 

@@ -70,7 +70,7 @@ def fit_group(
         links = np.zeros((len(names), len(names)))
         np.add.at(links, (firsts, seconds), weights)
         links = links + links.T
-        return np.asarray(np.diag(links.sum(axis=1)) - links)[np.ix_(free, free)]
+        return np.asarray((np.diag(links.sum(axis=1)) - links)[np.ix_(free, free)])
 
     start = sum(anchors.values()) / max(len(anchors), 1)
     strengths = np.array([anchors.get(name, start) for name in names]) / ELO_PER_LOGIT

@@ -109,7 +109,7 @@ def _is_too_short(pairing: PairingSummary) -> bool:
     else:
         won, lost = pairing.wins or 0, pairing.losses or 0
     as_uneven = sum(math.comb(won + lost, fewer) for fewer in range(min(won, lost) + 1))
-    return as_uneven > 0.05 * 2 ** (won + lost)
+    return as_uneven > 0.05 * (1 << (won + lost))
 
 
 def _is_one_sided(pairing: PairingSummary) -> bool:
