@@ -171,9 +171,15 @@ def _sprt_verdict(pairing: PairingSummary, sprt: Sprt) -> str:
 
 
 def _leader(summary: Summary) -> str:
-    best = summary.ratings[0]
+    best, second = summary.ratings[:2]
+    is_tied = (
+        best.elo is not None
+        and second.elo is not None
+        and math.isclose(best.elo, second.elo, abs_tol=0.01)
+    )
+    leads = "shares the lead in" if is_tied else "leads"
     lead = (
-        f"{best.name} leads the field of {len(summary.ratings):,} with {_points(best.points)} "
+        f"{best.name} {leads} the field of {len(summary.ratings):,} with {_points(best.points)} "
         f"points from {best.games:,} games"
     )
     if not best.elo_error:

@@ -101,3 +101,10 @@ def test_a_file_counts_once_and_an_empty_one_does_no_harm(files, capsys):
 def test_a_bad_anchor_is_refused(files, capsys, anchors, cause):
     options = [word for anchor in anchors for word in ("--anchor", anchor)]
     assert cause in refusal(capsys, "stats", *files(FIELD), *options)
+
+
+@pytest.mark.parametrize(("wins", "verdict"), [(1, "shares the lead in"), (2, "A leads")])
+def test_an_engine_leads_only_if_it_is_ahead(files, capsys, wins, verdict):
+    games = [("A", "B", wins, 0, 1), ("A", "C", 3, 0, 1), ("B", "C", 3, 0, 1)]
+    assert taipan("stats", *files(games)) == 0
+    assert f"{verdict} the field of 3" in capsys.readouterr().out
