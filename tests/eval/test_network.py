@@ -162,12 +162,13 @@ def test_a_file_keeps_all_that_it_is_given(tmp_path, layout, version):
     assert loaded(tmp_path, encode_network(network)) == network
 
 
-def test_format_1_still_opens(tmp_path):
-    sample = Path(__file__).with_name("network-format-1.nnue.gz")
+@pytest.mark.parametrize(("version", "score"), [(1, 224), (2, -68)])
+def test_every_format_still_opens(tmp_path, version, score):
+    sample = Path(__file__).with_name(f"network-format-{version}.nnue.gz")
     network = loaded(tmp_path, gzip.decompress(sample.read_bytes()))
     assert (network.width, network.description) == (64, "A sample")
     assert network.wdl == WdlModel((150, 120), (60, 90))
-    assert Scorer(network).score(chess.Board(KIWIPETE)) == 224
+    assert Scorer(network).score(chess.Board(KIWIPETE)) == score
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 import re
@@ -16,6 +17,7 @@ from eval.scorer import Scorer
 from lab.data.position_file import POSITION
 from lab.locks import sole_writer
 from lab.training.descent import AdamDescent
+from lab.training.king_buckets import layout_of
 from lab.training.state import State
 from lab.training.weights import Shape, first_weights
 from tests.games import random_ending
@@ -156,6 +158,16 @@ def test_a_checkpoint_of_format_1_still_opens(tmp_path):
     state.restore(tmp_path / "saved", {"--width": "64"})
     assert (state.steps, state.course) == (7, [(1400, 0.5, 0.25)])
     assert [it[100] for it in (state.weights, state.means, state.squares)] == [1, 2, 3]
+
+
+def test_a_checkpoint_of_format_2_still_opens(tmp_path):
+    sample, shape = Path(__file__).with_name("format2.checkpoint.gz"), Shape(64, layout_of(2))
+    (tmp_path / "saved").write_bytes(gzip.decompress(sample.read_bytes()))
+    state = State(shape, shape.blank())
+    state.restore(tmp_path / "saved", {"--width": "64"})
+    assert (state.steps, state.course) == (7, [(1400, 0.5, 0.25)])
+    arrays = state.weights, state.means, state.squares
+    assert [shape.parts_of(it).own[1, 5, 1, 4] for it in arrays] == [1, 2, 3]
 
 
 def test_a_run_that_the_first_release_began_is_finished(kernel, tmp_path):
