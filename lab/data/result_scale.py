@@ -77,7 +77,7 @@ class Interpretation:
         win, _, loss = map(float, self.scale.split(","))
         points = np.select([is_score, is_scaled], [np.nan, (number - loss) / (win - loss)], number)
         needs_whole = is_score | (is_scaled & (win - loss == 2) & (not self._is_stated))
-        fits = ~((points < 0) | (points > 1) | (needs_whole & (number % 1 != 0)))
+        fits: NDArray[np.bool_] = ~((points < 0) | (points > 1) | (needs_whole & (number % 1 != 0)))
 
         has_score, is_blacks = score != NO_SCORE, positions["ply"] % 2 == 1
         score = np.where(labels["score_is_movers"] & has_score & is_blacks, -score, score)
