@@ -29,12 +29,12 @@ def labelled(teacher_file):
 
 @pytest.fixture(scope="module")
 def records(labelled):
-    return decoded(labelled)[::7]
+    return decoded(labelled)
 
 
 def test_each_label_is_the_teachers_score_of_a_sound_position(teacher_file, labelled, records):
     teacher = read_teacher(teacher_file)
-    for board, score, result, _ in records:
+    for board, score, result, _ in records[::7]:
         board.chess960 = True
         assert board.is_valid() and not board.is_check() and result == 3, board.fen()
         for_white = teacher_score(teacher, position_of(board)) * (1 if board.turn else -1)
@@ -43,14 +43,14 @@ def test_each_label_is_the_teachers_score_of_a_sound_position(teacher_file, labe
 
 
 def test_the_positions_are_varied_and_mostly_level(kernel, records):
-    boards, scores, _, games = zip(*records, strict=True)
+    crowded = [board for board, *_ in records if board.occupied.bit_count() > 16]
+    assert len({board.king(chess.WHITE) for board in crowded}) > 36
+    boards, scores, _, games = zip(*records[::7], strict=True)
     assert len({board.epd() for board in boards}) > 0.99 * len(boards)
     assert len(set(games)) > POSITIONS / 200
     assert np.median(np.abs(scores)) < 250
     by_pieces = Counter(len(board.piece_map()) for board in boards)
     assert min(by_pieces[count] for count in range(4, 33)) > 0.01 * len(boards)
-    crowded = [board for board in boards if len(board.piece_map()) > 16]
-    assert len({board.king(chess.WHITE) for board in crowded}) > 36
     assert sum(bool(board.castling_rights & ~chess.BB_CORNERS) for board in boards) > 50
 
     material = Scorer(load_model("material")).score
