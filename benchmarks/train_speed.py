@@ -15,6 +15,7 @@ import uci_main
 from benchmarks.tune_speed import BYTES_IN_RSS_UNIT
 
 OPTIONS = ["--width", "512", "--epochs", "1", "--batch", "16384", "--scale", "174"]
+OPTIONS += ["--validation", "0.001"]  # measuring the loss is next to nothing in a long run
 
 
 def measure(program: list[str], data: str) -> str:
