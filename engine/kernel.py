@@ -8,5 +8,6 @@ KERNEL = Kernel(
     "eval.evaluate",
     "eval.pst",
     "eval.network.inference",
+    "engine.syzygy.probe",
     "engine.search.alphabeta",
 )

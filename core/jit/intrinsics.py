@@ -1,5 +1,6 @@
 """Processor instructions that Python has no operator for."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -99,6 +100,22 @@ def _emit_prefetch(builder: Any, address: Any) -> None:
 @intrinsic(_emit_prefetch)
 def prefetch(record: Record) -> None:
     """Start loading a record into the processor's cache. It has no other effect."""
+
+
+@intrinsic(lambda builder: builder.fence("acq_rel"))
+def memory_fence() -> None:
+    """Let a thread that sees a later SHARED write see the earlier writes too, if it has a fence."""
+
+
+def _emit_call_back(builder: Any, address: Any, argument: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [I64])
+    builder.call(builder.inttoptr(address, kind.as_pointer()), [argument])
+
+
+@intrinsic(_emit_call_back)
+def call_back(address: int, argument: int) -> None:
+    """Call the C function at an address. Through a ctypes callback, that may be Python code."""
+    ctypes.CFUNCTYPE(None, ctypes.c_int64)(address)(argument)
 
 
 def copier(kind: type[R]) -> Callable[[R, R], None]:
