@@ -20,6 +20,7 @@ from engine.search.scores import (
     Score,
     bound_of,
     is_decisive,
+    is_mate,
 )
 from engine.search.worker import Worker
 from eval.network.accumulator import refresh_accumulator
@@ -42,7 +43,7 @@ class Variation(NamedTuple):
     @property
     def bound_to_report(self) -> int:
         """A mate beyond the line's end is from the TT, and a bound: one may be quicker."""
-        if is_decisive(self.score) and len(self.moves) < MATE - abs(self.score):
+        if is_mate(self.score) and len(self.moves) < MATE - abs(self.score):
             as_proved = LOWER_BOUND if self.score > 0 else UPPER_BOUND
             return as_proved if self.bound == EXACT else self.bound
         return self.bound
@@ -62,6 +63,7 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
         worker.keys[index] = key
     worker.must_stop = worker.has_stopped = False
     worker.nodes, worker.node_limit = 0, NO_NODE_LIMIT
+    worker.probing.hits = 0
     zero(worker.root)
 
 

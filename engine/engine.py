@@ -1,7 +1,9 @@
 """The engine as one object: its settings, its memory, and the way from a position to a move."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 
 import chess
@@ -12,7 +14,13 @@ from core.zobrist import random_key
 from engine.arguments import checked_limits, require_chess, require_type
 from engine.book import Book
 from engine.clock import Budget, allocate_time
-from engine.defaults import BOOK_DEPTH, HASH_MB, MOVE_OVERHEAD_MS
+from engine.defaults import (
+    BOOK_DEPTH,
+    HASH_MB,
+    MOVE_OVERHEAD_MS,
+    SYZYGY_PROBE_DEPTH,
+    SYZYGY_PROBE_LIMIT,
+)
 from engine.handicap import handicap, lift_handicap
 from engine.hash_memory import HashMemory
 from engine.kernel import KERNEL
@@ -25,7 +33,7 @@ from engine.search.tunables import default_tunables
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
 from engine.strength import Level, level_for
-from engine.tablebases import Tablebases
+from engine.tablebases import Tablebases, TablebaseUse
 from engine.thread_pool import ThreadPool
 from eval import DEFAULT_EVALUATION
 from eval.choice import Model, classical, load_model, parameters_beside, wdl_of
@@ -34,7 +42,6 @@ from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
 from eval.scorer import Scorer, set_weights
 
-SHARE_FOR_TABLEBASES = 0.75  # of the hard limit
 EXHAUSTIVE_SALT = random_key("exhaustive search")
 
 
@@ -60,6 +67,7 @@ class Engine:
         self.tunables = default_tunables()
         self._book: Book | None = None
         self._tablebases: Tablebases | None = None
+        self._tablebase_use = TablebaseUse()
         self._memory = HashMemory(hash_mb)
         self._workers: list[Worker] = []
         self._scorer: tuple[Model, Scorer] | None = None
@@ -105,7 +113,23 @@ class Engine:
     def set_tablebases(self, folders: str | Path | None) -> list[str]:
         """Open Syzygy folders, separated as in PATH. Return a message for each that is no use."""
         self._tablebases = Tablebases(str(folders)) if folders else None
+        self._memory.clear()  # it may hold the verdicts of other tables
         return self._tablebases.problems if self._tablebases else []
+
+    def set_tablebase_use(
+        self,
+        *,
+        probe_depth: int = SYZYGY_PROBE_DEPTH,
+        probe_limit: int = SYZYGY_PROBE_LIMIT,
+        fifty_move_rule: bool = True,
+    ) -> None:
+        """Set what the options SyzygyProbeDepth, SyzygyProbeLimit and Syzygy50MoveRule do."""
+        require_type("probe_depth", probe_depth, Integral, "an int")
+        require_type("probe_limit", probe_limit, Integral, "an int")
+        use = TablebaseUse(probe_depth, max(0, probe_limit), bool(fifty_move_rule))
+        if use != self._tablebase_use and self._tablebases:
+            self._memory.clear()
+        self._tablebase_use = use
 
     def new_game(self) -> None:
         """Forget all earlier searches. With one thread, a search can then be repeated."""
@@ -158,7 +182,6 @@ class Engine:
             )
             result = replace(result, note="book move")
         else:
-            budget = self._consult_tablebases(root, limits, budget, signals, tell)
             result = self._run_search(root, limits, budget, signals, tell)
         tell(result)
         signals.hold_move(limits)
@@ -176,22 +199,6 @@ class Engine:
             tell(Report(note=str(error)))
             return None
 
-    def _consult_tablebases(
-        self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
-    ) -> Budget:
-        """Rank the root's moves, and return the budget with the time of the probing made good."""
-        if not self._tablebases or not self._tablebases.covers(root.board):
-            return budget
-        if self._level or limits.mate:  # the quickest way to a capture is not the quickest mate
-            return budget
-        allowed = Budget(hard=SHARE_FOR_TABLEBASES * budget.hard)
-        try:
-            if not self._tablebases.rank(root, lambda: signals.time_left(limits, allowed) > 0):
-                tell(Report(note="Syzygy: there was no time to probe every move"))
-        except InputError as error:
-            tell(Report(note=str(error)))
-        return Budget(min(budget.soft + signals.elapsed(), budget.hard), budget.hard)
-
     def _run_search(
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
     ) -> Report:
@@ -202,7 +209,15 @@ class Engine:
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         if self._level and limits.mate is None:
             limits = handicap(self._level, self._seed, workers[0], root.board, limits, self.multipv)
-        return ThreadPool(workers, root, limits, budget, signals, max(1, self.multipv)).run(tell)
+
+        # The quickest way to a capture is not the quickest mate, so `go mate` does without tables.
+        tablebases = None if self._level or limits.mate else self._tablebases
+        if tablebases:
+            budget = tablebases.consult(root, self._tablebase_use, limits, budget, signals)
+            tablebases.lend_to(workers, root, self._tablebase_use)
+        pool = ThreadPool(workers, root, limits, budget, signals, max(1, self.multipv))
+        with tablebases.telling_problems(tell) if tablebases else nullcontext(tell) as tell:
+            return pool.run(tell)
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""
@@ -231,6 +246,7 @@ class Engine:
             worker.tt.salt = 0 if is_selective else EXHAUSTIVE_SALT
             worker.tunables = self.tunables
             worker.is_selective = is_selective
+            worker.probing.most_pieces = 0
             lift_handicap(worker)
         return self._workers
 

@@ -7,10 +7,18 @@ from typing import Literal
 import chess
 
 from engine.reports import Line
-from engine.search.scores import EXACT, LOWER_BOUND, UPPER_BOUND, Score, moves_to_mate
+from engine.search.scores import (
+    EXACT,
+    LOWER_BOUND,
+    TABLEBASE_WIN,
+    UPPER_BOUND,
+    Score,
+    is_decisive,
+    moves_to_mate,
+)
 from eval.wdl import CERTAIN_DRAW, CERTAIN_LOSS, CERTAIN_WIN, WdlModel, material_on
 
-TABLEBASE_WIN = 20_000  # in centipawns
+SHOWN_WIN = 20_000  # in centipawns, for a win by the tablebases; less the plies to reach them
 CERTAIN = {1: CERTAIN_WIN, 0: CERTAIN_DRAW, -1: CERTAIN_LOSS}
 BOUND_NAMES: dict[int, Literal["lower", "upper"]] = {LOWER_BOUND: "lower", UPPER_BOUND: "upper"}
 
@@ -21,6 +29,7 @@ class Root:
     ranks: dict[chess.Move, int]  # the search chooses only among those of the highest rank
     wdl_model: WdlModel
     outcomes: dict[chess.Move, int] = field(default_factory=dict)  # 1, 0 or -1, from tablebases
+    is_ranked_in_full: bool = False  # so that the search has nothing more to learn from them
 
     @property
     def tablebase_hits(self) -> int:
@@ -40,7 +49,10 @@ class Root:
         if mate is not None:
             wdl = CERTAIN_WIN if mate > 0 else CERTAIN_LOSS
         elif outcome is not None:
-            score, wdl, bound = outcome * TABLEBASE_WIN, CERTAIN[outcome], EXACT
+            score, wdl, bound = outcome * SHOWN_WIN, CERTAIN[outcome], EXACT
+        elif is_decisive(score):
+            outcome, plies = 1 if score > 0 else -1, TABLEBASE_WIN - abs(score)
+            score, wdl = outcome * (SHOWN_WIN - plies), CERTAIN[outcome]
         else:
             wdl = self.wdl_model.chances(score, material_on(self.board))
         return Line(

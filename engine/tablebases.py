@@ -1,140 +1,88 @@
-"""Syzygy endgame tables, probed at the root only: they rank the moves, and the search breaks ties.
-
-DTZ is the number of plies to the next capture, pawn move or mate, all of which end the count
-toward the fifty-move rule. It is positive for the side that wins.
-"""
+"""How a search uses the Syzygy tables: it is lent them, or they rank the root's moves for it."""
 
 import contextlib
-import os
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import chess
-import chess.syzygy
 
 from core.errors import InputError
-from core.position import FIFTY_MOVES
+from core.jit.records import pointer_at
+from engine.clock import Budget
+from engine.defaults import SYZYGY_PROBE_DEPTH, SYZYGY_PROBE_LIMIT
+from engine.limits import Limits
+from engine.reports import Report
 from engine.root import Root
+from engine.root_ranking import RootRanker
+from engine.search.worker import Worker
+from engine.signals import OnProgress, Signals
+from engine.syzygy.files import TableFiles
+from engine.syzygy.prober import Prober
 
-FREE_PLIES = 60  # while the win needs no more of the hundred, the search may pick its own way
-
-# Ranks, far enough apart for any DTZ. Those of a loss are their negatives, and a draw's is 0.
-WIN = 30_000
-UNSURE = 20_000  # a win, but it is not known whether within the fifty moves
-NEARLY_WON = 10_000
+SHARE_FOR_RANKING = 0.75  # of the hard limit
 
 
-class Ranking(NamedTuple):
-    rank: int
-    outcome: int  # 1, 0 or -1
+class TablebaseUse(NamedTuple):
+    probe_depth: int = SYZYGY_PROBE_DEPTH
+    probe_limit: int = SYZYGY_PROBE_LIMIT
+    has_fifty_move_rule: bool = True
 
 
 class Tablebases:
     def __init__(self, folders: str) -> None:
         """`folders` are separated as in the system's PATH. `problems` names those of no use."""
-        self._tables = chess.syzygy.Tablebase()
-        self.problems: list[str] = []
-        self.most_pieces = 0
-        for folder in filter(None, (part.strip(" ;") for part in folders.split(os.pathsep))):
-            try:
-                files = [
-                    file for file in Path(folder).iterdir() if self._tables.add_file(str(file))
-                ]
-            except (OSError, ValueError) as error:
-                self.problems.append(f"{folder}: {getattr(error, 'strerror', error)}")
-                continue
-            if not files:
-                self.problems.append(f"{folder}: no Syzygy tables there")
-            self.most_pieces = max(
-                [self.most_pieces, *(len(file.stem) - len("v") for file in files)]
-            )
-        if self.problems and not self.most_pieces:
-            raise InputError("; ".join(self.problems))
+        self._files = TableFiles(folders)
+        self.problems = self._files.folder_problems
+        self._notes: list[str] = []  # of the present search
+        self._told: set[str] = set()
 
-    def covers(self, board: chess.Board) -> bool:
-        return chess.popcount(board.occupied) <= self.most_pieces and not board.castling_rights
+    def consult(
+        self, root: Root, use: TablebaseUse, limits: Limits, budget: Budget, signals: Signals
+    ) -> Budget:
+        """Rank the root's moves if it is in the tables. Return the budget, that time made good."""
+        for file in self._files.used:
+            file.check_size()
+        board = root.board
+        if chess.popcount(board.occupied) > self._most_pieces(use) or board.clean_castling_rights():
+            return budget
+        allowed = Budget(hard=SHARE_FOR_RANKING * budget.hard)
+        ranker = RootRanker(Prober(self._files), root, use.has_fifty_move_rule)
+        try:
+            if not ranker.rank(lambda: signals.time_left(limits, allowed) > 0):
+                self._notes.append("there was no time to probe every move")
+        except InputError as error:
+            # To have no DTZ files is a common choice, and costs little, so it is said only once.
+            if not root.outcomes or str(error) not in self._told:
+                self._notes.append(str(error))
+        return Budget(min(budget.soft + signals.elapsed(), budget.hard), budget.hard)
 
-    def rank(self, root: Root, has_time: Callable[[], bool]) -> bool:
-        """Fill in the root's ranks and outcomes, and tell whether there was time to finish.
+    def lend_to(self, workers: Sequence[Worker], root: Root, use: TablebaseUse) -> None:
+        """Let the workers probe, unless the root's ranks already make sure of the result."""
+        for worker in workers:
+            probing = worker.probing
+            probing.tables = pointer_at(self._files.wdl_tables)
+            probing.most_pieces = 0 if root.is_ranked_in_full else self._most_pieces(use)
+            probing.least_depth = use.probe_depth
+            probing.has_fifty_move_rule = use.has_fifty_move_rule
 
-        WDL tells win from draw and loss. DTZ is far slower to probe, so it comes second, and
-        only for the best moves.
-        """
-        board = root.board.copy(stack=root.board.halfmove_clock)
-        must_hurry = has_repeated(board)
-        rankings: dict[chess.Move, Ranking] = {}
+    @contextlib.contextmanager
+    def telling_problems(self, tell: OnProgress) -> Iterator[OnProgress]:
+        """Yield a `tell` that puts a note before a report for each file newly found unusable."""
 
-        def judge(moves: list[chess.Move], by: Callable[[chess.Board, bool], Ranking]) -> bool:
-            for move in moves:
-                if not has_time():
-                    return False
-                board.push(move)
-                rankings[move] = by(board, must_hurry)
-                board.pop()
-            return True
+        def tell_problems() -> None:
+            found = [file.problem for file in self._files.used.copy() if file.problem]
+            notes, self._notes = self._notes + [it for it in found if it not in self._told], []
+            for note in dict.fromkeys(notes):
+                self._told.add(note)
+                tell(Report(note=f"Syzygy: {note}"))
 
-        with damage_named(root.board):
-            if not judge(list(root.ranks), self._by_wdl):
-                return False
-            best = max(rankings.values()).outcome
-            unsure = [move for move, it in rankings.items() if it == Ranking(best * UNSURE, best)]
-            is_complete = best == 0 or judge(unsure, self._by_dtz)
-        root.ranks = {move: ranking.rank for move, ranking in rankings.items()}
-        root.outcomes = {move: ranking.outcome for move, ranking in rankings.items()}
-        return is_complete
+        def tell_both(report: Report) -> None:
+            tell_problems()
+            tell(report)
 
-    def _by_wdl(self, after: chess.Board, must_hurry: bool) -> Ranking:
-        """Rank the move that has just been made by the win, draw and loss table alone."""
-        if after.is_checkmate():
-            return Ranking(WIN + 1, 1)
-        if after.halfmove_clock >= FIFTY_MOVES or after.is_repetition(3):
-            return Ranking(0, 0)
-        wdl = -self._tables.probe_wdl(after)
-        if abs(wdl) < 2:  # at 1, only the fifty-move rule saves the other side
-            return Ranking(wdl, 0)
-        if wdl < 0:
-            return Ranking(-UNSURE, -1)
-        if must_hurry and allows_third_repetition(after):
-            return Ranking(1, 0)
-        return Ranking(WIN if after.halfmove_clock == 0 else UNSURE, 1)
+        tell_problems()
+        yield tell_both
+        tell_problems()
 
-    def _by_dtz(self, after: chess.Board, must_hurry: bool) -> Ranking:
-        dtz = -self._tables.probe_dtz(after)
-        plies = after.halfmove_clock + abs(dtz)
-        if plies > FIFTY_MOVES:  # drawn by the rule, but a mistake may yet change that
-            return Ranking(NEARLY_WON - plies if dtz > 0 else plies - NEARLY_WON, 0)
-        if dtz < 0:
-            return Ranking((plies if plies > FREE_PLIES else 0) - UNSURE, -1)
-        return Ranking(WIN if plies <= FREE_PLIES and not must_hurry else WIN - plies, 1)
-
-
-@contextlib.contextmanager
-def damage_named(board: chess.Board) -> Iterator[None]:
-    try:
-        yield
-    except chess.syzygy.MissingTableError as error:
-        raise InputError(f"Syzygy: {error.args[0]}") from None
-    except Exception as error:  # a damaged table can go wrong in any way
-        ending = chess.syzygy.calc_key(board)
-        raise InputError(f"Syzygy: a table needed for {ending} is damaged: {error}") from None
-
-
-def allows_third_repetition(board: chess.Board) -> bool:
-    for reply in board.legal_moves:
-        board.push(reply)
-        is_third = board.is_repetition(3)
-        board.pop()
-        if is_third:
-            return True
-    return False
-
-
-def has_repeated(board: chess.Board) -> bool:
-    """Tell whether any position has occurred twice since the last capture or pawn move."""
-    board = board.copy()
-    while board.move_stack:
-        if board.is_repetition(2):
-            return True
-        board.pop()
-    return False
+    def _most_pieces(self, use: TablebaseUse) -> int:
+        return min(use.probe_limit, self._files.wdl_tables.most_pieces)

@@ -166,7 +166,7 @@ class ThreadPool:
             nodes=sum(worker.nodes for worker in self.workers),
             seconds=self.signals.elapsed(),
             hashfull=hashfull(self.workers[0].tt),
-            tablebase_hits=self.root.tablebase_hits,
+            tablebase_hits=self.root.tablebase_hits + sum(it.probing.hits for it in self.workers),
         )
 
     def _progress(self) -> Report:

@@ -29,9 +29,10 @@ from engine.search.scores import (
     Score,
     bound_of,
     is_decisive,
-    is_mating,
+    is_win,
 )
 from engine.search.static_eval import is_improving, set_static_eval, tt_adjusted_eval
+from engine.search.tablebase_probe import should_probe, tablebase_score
 from engine.search.terminal import leaf_score, score_without_moves, terminal_score
 from engine.search.transposition import (
     TT_PV,
@@ -90,6 +91,12 @@ def search(
         return score
     if depth <= 0:  # only where quiescence search is switched off
         return leaf_score(worker, ply)
+
+    # 2a. Tablebase probe: with few pieces left, the result is known, whatever the TT has guessed.
+    if should_probe(worker, ply, depth):
+        score = search_by_tablebases(worker, ply, depth, alpha, beta, is_cut_node)
+        if score != NO_SCORE:
+            return score
 
     # 3. Transposition table (TT) cutoff: a search as deep as this one has answered already.
     # An entry holds no line, so a PV node searches on; a singular search asks another question.
@@ -212,6 +219,27 @@ def search(
     return best_score
 
 
+@compiled
+def search_by_tablebases(
+    worker: Worker, ply: int, depth: int, alpha: Score, beta: Score, is_cut_node: bool
+) -> Score:
+    """Return the node's score by the tablebases, or NO_SCORE.
+
+    Only a mate is better than their win, or worse than their loss. Where the window leaves room
+    for one, the node is searched for that alone.
+    """
+    node, known = worker.stack[ply], tablebase_score(worker, ply)
+    if known == NO_SCORE or not is_decisive(known):
+        return known
+    low, high = (max(alpha, known), beta) if known > 0 else (alpha, min(beta, known))
+    if low >= high:
+        return known
+    node.is_probed = True
+    score = search(worker, ply, depth, low, high, is_cut_node)
+    node.is_probed = False
+    return max(score, known) if known > 0 else min(score, known)
+
+
 @inline
 def is_singular_candidate(worker: Worker, ply: int, entry: Entry, depth: int) -> bool:
     """A singular search is worth its cost if the TT move was good at nearly this depth.
@@ -232,7 +260,7 @@ def prune_node(
 ) -> Score:
     """Return a bound that is clear without the move loop, or NO_SCORE. The cheapest test is first.
 
-    All go by the static evaluation, which means nothing in check, or when compared with a mate.
+    All go by the static evaluation, which means nothing in check, or beside a proven win.
     """
     node, tunables = worker.stack[ply], worker.tunables
     if in_check(node.pos) or is_decisive(beta):
@@ -286,7 +314,7 @@ def null_move_pruning(
         worker.null_move_min_ply = 0
     if score < beta:
         return NO_SCORE
-    return beta if is_mating(score) else score  # a pass proves no mate
+    return beta if is_win(score) else score  # a pass proves no win
 
 
 @compiled

@@ -10,7 +10,7 @@ from core.position import has_non_pawn_material, in_check, is_noisy
 from engine.search.history import quiet_history
 from engine.search.node import Node
 from engine.search.reductions import ONE_PLY, base_reduction
-from engine.search.scores import Score, is_mated
+from engine.search.scores import Score, is_loss
 from engine.search.threat_info import likely_gives_check, threat_index
 from engine.search.worker import Worker
 
@@ -29,11 +29,11 @@ def can_prune_move(
 ) -> bool:
     """Tell whether to skip the move. Where later quiet moves are no better, call those off too.
 
-    Nothing is pruned before some move is known to avoid mate, nor with only king and pawns, where
+    Nothing is pruned before some move is known not to lose, nor with only king and pawns, where
     one quiet move often decides the game.
     """
     pos, tunables = node.pos, worker.tunables
-    if not worker.is_selective or is_mated(best_score) or not has_non_pawn_material(pos, pos.side):
+    if not worker.is_selective or is_loss(best_score) or not has_non_pawn_material(pos, pos.side):
         return False
 
     # SEE pruning of captures and checks: so few plies will not win back so large a sacrifice.

@@ -43,6 +43,7 @@ class Node(Record):
     last_piece_to: PieceTo  # of that move
     previous_piece_to: PieceTo  # of the move before it
     excluded_move: Move  # set during a singular search
+    is_probed: bool  # set while a mate is sought where the tablebases have given their verdict
     killer: Move  # the quiet move that last caused a beta cutoff in a sibling
     tt_pv: bool  # it is a PV node, or the transposition table says that it once was
     cutoff_count: int  # beta cutoffs at this ply, since the search came to its grandparent

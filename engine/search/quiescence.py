@@ -7,7 +7,7 @@ from core.position import in_check, is_noisy
 from engine.search.node import Node, extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play
-from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_mated, mated_at
+from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_loss, mated_at
 from engine.search.static_eval import set_static_eval, tt_adjusted_eval
 from engine.search.terminal import terminal_score
 from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store
@@ -70,7 +70,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
                     extend_pv(node, move, worker.stack[ply + 1])
                 if score >= beta:
                     break
-        if worker.is_selective and not is_mated(best_score):
+        if worker.is_selective and not is_loss(best_score):
             node.picker.wants_quiets = False  # one evasion shows that it is no mate
 
     bound = bound_of(best_score, alpha, beta)

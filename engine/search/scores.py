@@ -1,4 +1,7 @@
-"""Scores are centipawns for the side to move. The ends of the scale count plies to mate."""
+"""Scores are centipawns for the side to move. The ends of the scale count plies to mate.
+
+Just inside them is a band that counts plies to a position which the tablebases call won.
+"""
 
 from core.jit.functions import inline
 
@@ -10,6 +13,8 @@ MAX_DEPTH = 100
 DRAW = 0
 MATE = 32_000
 SLOWEST_MATE = MATE - 1000
+TABLEBASE_WIN = SLOWEST_MATE - 1000
+SLOWEST_WIN = TABLEBASE_WIN - 1000
 INFINITE = MATE + 1
 NO_SCORE = MATE + 2
 
@@ -28,17 +33,28 @@ def mated_at(ply: int) -> Score:
 
 
 @inline
-def is_mating(score: Score) -> bool:
-    return score >= SLOWEST_MATE
+def tablebase_win_at(ply: int) -> Score:
+    return TABLEBASE_WIN - ply
 
 
 @inline
-def is_mated(score: Score) -> bool:
-    return score <= -SLOWEST_MATE
+def is_win(score: Score) -> bool:
+    """Tell whether the score is a proven win: a mate, or a win by the tablebases."""
+    return score >= SLOWEST_WIN
+
+
+@inline
+def is_loss(score: Score) -> bool:
+    return score <= -SLOWEST_WIN
 
 
 @inline
 def is_decisive(score: Score) -> bool:
+    return abs(score) >= SLOWEST_WIN
+
+
+@inline
+def is_mate(score: Score) -> bool:
     """Tell whether the score is a mate, for either side."""
     return abs(score) >= SLOWEST_MATE
 
@@ -53,6 +69,6 @@ def bound_of(score: Score, alpha: Score, beta: Score) -> int:
 
 def moves_to_mate(score: Score) -> int | None:
     """Return the full moves to mate, negative for the side that is mated, or None if no mate."""
-    if not is_decisive(score):
+    if not is_mate(score):
         return None
     return (MATE - score + 1) // 2 if score > 0 else -((MATE + score) // 2)

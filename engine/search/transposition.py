@@ -11,7 +11,7 @@ from core.jit.intrinsics import multiply_high, prefetch
 from core.jit.records import SHARED, Array, Pointer, Record, UInt32
 from core.moves import NO_MOVE, Move
 from core.zobrist import Key
-from engine.search.scores import EXACT, Score, is_mated, is_mating
+from engine.search.scores import EXACT, Score, is_loss, is_win
 
 # From the lowest bit up: move (16 bits), score (16), raw evaluation (16), depth (7), whether it
 # has been a PV node (1), bound (2) and age (5).
@@ -48,7 +48,7 @@ def entry_move(entry: Entry) -> Move:
 
 @inline
 def entry_score(entry: Entry, ply: int) -> Score:
-    return shift_mate((entry >> 16 & 0xFFFF) - SCORE_OFFSET, -ply)
+    return shift_decisive((entry >> 16 & 0xFFFF) - SCORE_OFFSET, -ply)
 
 
 @inline
@@ -77,16 +77,16 @@ def searches_ago(table: TranspositionTable, entry: Entry) -> int:
 
 
 @inline
-def shift_mate(score: Score, plies: int) -> Score:
-    """Adjust a mate score: the search counts from the root, and an entry from its own position."""
-    if is_mating(score):
+def shift_decisive(score: Score, plies: int) -> Score:
+    """Adjust a win or loss: the search counts plies from the root, and an entry from itself."""
+    if is_win(score):
         return score + plies
-    return score - plies if is_mated(score) else score
+    return score - plies if is_loss(score) else score
 
 
 @inline
 def new_entry(move: Move, score: Score, raw_eval: Score, depth: int, bound: int, ply: int) -> Entry:
-    scores = shift_mate(score, ply) + SCORE_OFFSET | (raw_eval + SCORE_OFFSET) << 16
+    scores = shift_decisive(score, ply) + SCORE_OFFSET | (raw_eval + SCORE_OFFSET) << 16
     return move | scores << 16 | min(depth, DEEPEST) << 48 | bound << 56
 
 

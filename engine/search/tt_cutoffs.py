@@ -3,7 +3,7 @@
 from core.jit.functions import inline
 from core.moves import NO_MOVE
 from core.position import FIFTY_MOVES
-from engine.search.scores import LOWER_BOUND, MATE, UPPER_BOUND, Score, is_decisive
+from engine.search.scores import LOWER_BOUND, MATE, UPPER_BOUND, Score, is_mate
 from engine.search.transposition import Entry, entry_bound, entry_depth, entry_score
 from engine.search.worker import Worker
 from eval.endings import can_mate_bare_king
@@ -37,7 +37,7 @@ def is_bare_king_mate_cutoff(
     not before the reply, which might repeat a position of the game.
     """
     score, node = entry_score(entry, ply), worker.stack[ply]
-    if not (is_decisive(score) and worker.is_selective and can_mate_bare_king(node.pos)):
+    if not (is_mate(score) and worker.is_selective and can_mate_bare_king(node.pos)):
         return False
     plies = MATE - abs(score) - ply
     is_proof = entry_bound(entry) & (LOWER_BOUND if score > 0 else UPPER_BOUND) != 0

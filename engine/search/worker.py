@@ -12,6 +12,8 @@ from engine.search.node import PIECE_TO_COUNT, Node
 from engine.search.scores import MAX_PLY, Score
 from engine.search.transposition import TranspositionTable
 from engine.search.tunables import Tunables
+from engine.syzygy.probe import ProbeStack
+from engine.syzygy.records import WdlTables
 from eval.evaluator import Evaluator
 from eval.network.accumulator import Accumulator, RefreshCache
 from eval.network.weights import Weights
@@ -40,6 +42,17 @@ class RootState(Record):
     move: Annotated[Move, SHARED]
 
 
+class Probing(Record):
+    """How the search uses the tablebases; see `tablebase_probe`."""
+
+    most_pieces: int  # 0 if it does not
+    least_depth: int  # for positions with that many
+    has_fifty_move_rule: bool
+    hits: int
+    tables: Pointer[WdlTables]
+    stack: ProbeStack
+
+
 class Worker(Record):
     accumulators: Annotated[Array[Accumulator], MAX_PLY + 1]  # by ply; first, to be aligned
     refresh_cache: RefreshCache
@@ -65,6 +78,7 @@ class Worker(Record):
     stack: Annotated[Array[Node], MAX_PLY + 2]  # by ply
     history: History
     evaluator: Evaluator
+    probing: Probing
 
 
 @inline

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.errors import InputError
-from engine.defaults import BOOK_DEPTH, ELO, HASH_MB, MOVE_OVERHEAD_MS
+from engine.defaults import (
+    BOOK_DEPTH,
+    ELO,
+    HASH_MB,
+    MOVE_OVERHEAD_MS,
+    SYZYGY_PROBE_DEPTH,
+    SYZYGY_PROBE_LIMIT,
+)
 from engine.search.tunables import FORMER_NAMES, RANGES
 from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
@@ -77,6 +84,9 @@ OPTIONS = [
     Option("BookFile", "string"),
     Option("BookDepth", "spin", BOOK_DEPTH, 0, 255),
     Option("SyzygyPath", "string"),
+    Option("SyzygyProbeDepth", "spin", SYZYGY_PROBE_DEPTH, 1, 100),
+    Option("SyzygyProbeLimit", "spin", SYZYGY_PROBE_LIMIT, 0, SYZYGY_PROBE_LIMIT),
+    Option("Syzygy50MoveRule", "check", True),
     Option("Evaluation", "combo", DEFAULT_EVALUATION, choices=EVALUATIONS),
     Option("EvalFile", "string"),
     Option("Debug Log File", "string"),

@@ -67,6 +67,12 @@ class Settings:
             case "SyzygyPath":
                 for problem in engine.set_tablebases(str(value)):
                     self._dialogue.note(f"SyzygyPath: {problem}")
+            case "SyzygyProbeDepth" | "SyzygyProbeLimit" | "Syzygy50MoveRule":
+                engine.set_tablebase_use(
+                    probe_depth=int(values["SyzygyProbeDepth"]),
+                    probe_limit=int(values["SyzygyProbeLimit"]),
+                    fifty_move_rule=bool(values["Syzygy50MoveRule"]),
+                )
             case "EvalFile" if value:
                 engine.set_evaluation(Path(str(value)))
             case "Evaluation" | "EvalFile" if not values["EvalFile"]:

@@ -9,12 +9,15 @@ import pytest
 
 from engine import Limits
 from engine.root import Root
-from engine.tablebases import Tablebases
+from engine.root_ranking import RootRanker
+from engine.syzygy.files import TableFiles
+from engine.syzygy.prober import Prober
 from eval.wdl import WdlModel
 from tests.games import random_ending, random_won_position
 from tests.host import board_of
 
 LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
+WRONG_BISHOP = "7k/8/1p6/7P/8/3B4/4K3/8 w - - 0 1"
 
 
 @pytest.fixture
@@ -50,7 +53,7 @@ def test_a_damaged_or_missing_table_gives_a_message_and_normal_play(host, tables
         )
     host.set("SyzygyPath", tmp_path / "tables")
     answer = host.go("depth 6", LAST_CHANCE)
-    assert "Syzygy" in answer.notes and (answer.last["depth"], answer.last["tbhits"]) == (6, 0)
+    assert answer.notes.count("KQvKR.rtbw") == 1 and answer.last["depth"] == 6
 
 
 def test_a_feeble_search_keeps_draws_and_converts_wins(engine, tables):
@@ -86,12 +89,19 @@ def test_no_win_is_claimed_where_the_reply_would_repeat_a_third_time(engine, tab
     assert (scores["b1a1"], scores["b1c1"]) == (0, 20_000)
 
 
-def test_when_time_runs_out_wins_are_still_told_from_draws(tables):
+def test_when_time_runs_out_wins_are_still_told_from_draws(kernel, tables):
     board, tablebase = chess.Board(LAST_CHANCE), chess.syzygy.open_tablebase(tables)
     root = Root(board, dict.fromkeys(board.legal_moves, 0), WdlModel((1, 1), (1, 1)))
     probes = itertools.count()
-    assert not Tablebases(str(tables)).rank(root, lambda: next(probes) < len(root.ranks) + 2)
+    ranker = RootRanker(Prober(TableFiles(str(tables))), root, has_fifty_move_rule=True)
+    assert not ranker.rank(lambda: next(probes) < len(root.ranks) + 2)
     for move in (move for move, rank in root.ranks.items() if rank == max(root.ranks.values())):
         board.push(move)
         assert tablebase.probe_wdl(board) == -2
         board.pop()
+
+
+def test_the_search_probes_from_a_root_with_more_pieces_than_the_tables(host, tables):
+    assert host.go("depth 8", WRONG_BISHOP).last["tbhits"] == 0
+    host.set("SyzygyPath", tables)
+    assert host.go("depth 8", WRONG_BISHOP).last["tbhits"] > 0

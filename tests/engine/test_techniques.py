@@ -17,7 +17,7 @@ from engine.deepening import deepen, set_root
 from engine.search.alphabeta import search_root
 from engine.search.history import HISTORY_LIMIT, with_gravity
 from engine.search.node import piece_to_of
-from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_mating
+from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_win
 from engine.search.transposition import entry_depth, new_entry, probe, store
 
 pytestmark = pytest.mark.usefixtures("kernel")
@@ -167,7 +167,7 @@ def test_the_verification_search_finds_a_zugzwang_that_the_null_move_hides():
     only_null_move = {"reverse_futility_depth": 0}
     verified = Trial(fen, **only_null_move)
     unverified = Trial(fen, **only_null_move, null_move_verification_depth=100)
-    assert is_mating(verified.search(depth, 2000, 2001, "a1a6"))
+    assert is_win(verified.search(depth, 2000, 2001, "a1a6"))
     assert unverified.search(depth, 2000, 2001, "a1a6") <= 2000
 
 
