@@ -27,7 +27,7 @@ from lab.data.chance import below, one_of
 from lab.data.compiled.packing import set_up
 from lab.match.openings import Opening
 
-ENDING_SHARE, CHESS960_SHARE = 0.2, 0.1  # of the games; those from endings are much shorter
+ENDING_SHARE, CHESS960_SHARE = 0.35, 0.1  # of the games; those from endings are much shorter
 RANDOM_PLIES = range(3, 11)
 ENDING_PLY = 100
 USUAL_ARRAY = 518  # among those of Chess960
@@ -35,7 +35,8 @@ PAWN_SQUARES = range(chess.A2, chess.A7), range(chess.A3, chess.A8)  # none abou
 
 # What a side has in an ending, besides its king. One side gets a little extra.
 ENDING_PIECES = (KNIGHT, KNIGHT, BISHOP, BISHOP, BISHOP, ROOK, ROOK, ROOK, QUEEN)
-PIECE_COUNTS, PAWN_COUNTS = (0, 1, 1, 1, 2), (0, 0, 1, 1, 2, 3, 4)
+PIECE_COUNTS, PAWN_COUNTS = (0, 1, 1, 1, 2), (0, 0, 1, 1, 1, 2, 3, 4, 5)
+BLOCKED_SHARE = 0.3  # of the endings
 EXTRAS = ((), (PAWN,), (PAWN,), (PAWN, PAWN), (KNIGHT,), (BISHOP,))
 
 
@@ -67,17 +68,24 @@ def random_ending(chance: random.Random) -> Position:
     """Set up an ending in which White mostly has a little more, often too little to win with."""
     ours = [one_of(chance, ENDING_PIECES) for _ in range(one_of(chance, PIECE_COUNTS))]
     theirs = [one_of(chance, (kind, one_of(chance, ENDING_PIECES))) for kind in ours]
-    pawns = [PAWN] * one_of(chance, PAWN_COUNTS)
+    count = one_of(chance, PAWN_COUNTS)
+    rams, pawns = (count, []) if chance.random() < BLOCKED_SHARE else (0, [PAWN] * count)
     pieces = [piece_of(WHITE, kind) for kind in (KING, *ours, *pawns, *one_of(chance, EXTRAS))]
     pieces += [piece_of(BLACK, kind) for kind in (KING, *theirs, *pawns)]
     pos = Position()
-    while not set_up(pos, _scattered(chance, pieces), below(chance, 2), 0, NO_EN_PASSANT):
+    while not set_up(pos, _scattered(chance, rams, pieces), below(chance, 2), 0, NO_EN_PASSANT):
         pass
     return pos
 
 
-def _scattered(chance: random.Random, pieces: list[int]) -> Any:
-    board = (ctypes.c_uint8 * 64)()
+def _scattered(chance: random.Random, rams: int, pieces: list[int]) -> Any:
+    """Place so many pairs of pawns that block each other, often as a wall, and then the pieces."""
+    board, files = (ctypes.c_uint8 * 64)(), list(range(8))
+    rank, most_apart = 2 + below(chance, 3), below(chance, 2)
+    for _ in range(rams):
+        file = files.pop(below(chance, len(files)))
+        square = chess.square(file, rank + below(chance, most_apart + 1))
+        board[square], board[square + 8] = piece_of(WHITE, PAWN), piece_of(BLACK, PAWN)
     for piece in pieces:
         squares = PAWN_SQUARES[color_of(piece)] if kind_of(piece) == PAWN else chess.SQUARES
         while board[square := one_of(chance, squares)]:

@@ -37,10 +37,11 @@ from lab.teacher.compiled.player import (
 MOST_SAMPLES = 2048  # of one game
 LONGEST_WALK = 6  # in plies
 HALF_KEPT_AT = 500  # the score at which half of the samples are dropped
+LUCKIEST = 1 << 16
 LEVEL, DECIDED = 200, 700  # scores, in centipawns
 MOST_TAKEBACKS = 4
 STUCK_PLIES = 30  # without a capture or a pawn move; more positions would be much the same
-ENDING = 8  # pieces; with no more, the player may take a dead draw for a win
+ENDING = 14  # pieces; with no more, the player may take a dead draw for a win
 LARGEST_LABEL = 5000
 
 
@@ -68,6 +69,8 @@ def sample_game(sampler: Sampler, start: Position, ply: int, random_plies: int) 
     sampler.count, takebacks, level_ply = 0, 0, ply
     while pos.halfmove_clock < STUCK_PLIES and not has_insufficient_material(pos):
         lead = quiescence_score(player, 0, MATED, -MATED)
+        if abs(lead) > LEVEL and is_quiet_ending(player):
+            lead = max(-abs(lead), min(teacher_label(sampler, pos), abs(lead)))
         if abs(lead) <= LEVEL:
             copy_position(sampler.last_level, pos)
             level_ply = ply
@@ -81,6 +84,18 @@ def sample_game(sampler: Sampler, start: Position, ply: int, random_plies: int) 
             ply, takebacks = level_ply, takebacks + 1
         else:
             break
+
+
+@inline
+def is_quiet_ending(player: QuickPlayer) -> bool:
+    """Tell whether the teacher can judge the game's position, after its quiescence search."""
+    frame = player.frames[0]
+    return is_ending(frame.pos) and frame.best_move == NO_MOVE and not in_check(frame.pos)
+
+
+@inline
+def is_ending(pos: Position) -> bool:
+    return popcount(occupied_squares(pos)) <= ENDING
 
 
 @inline
@@ -104,15 +119,22 @@ def add_sample(sampler: Sampler, game_ply: int) -> None:
     if in_check(pos) or can_mate_bare_king(pos) or has_insufficient_material(pos):
         return  # the network never scores these
 
-    lead = abs(static_score(player, ply))
-    if popcount(occupied_squares(pos)) <= ENDING:
-        lead = min(lead, abs(teacher_label(sampler, pos)))
-    is_dropped = random_below(player, HALF_KEPT_AT * HALF_KEPT_AT + lead * lead) < lead * lead
-    if not is_dropped and sampler.count < MOST_SAMPLES:
+    luck = random_below(player, LUCKIEST)
+    is_level = is_level_enough(static_score(player, ply), luck)
+    if sampler.count == MOST_SAMPLES or not (is_level or is_ending(pos)):
+        return
+    label = teacher_label(sampler, pos)
+    if is_level or is_level_enough(label, luck):
         packed = sampler.samples[sampler.count]
         pack(pos, game_ply + ply, packed)
-        packed.score, packed.result = teacher_label(sampler, pos), NO_RESULT
+        packed.score, packed.result = label if pos.side == WHITE else -label, NO_RESULT
         sampler.count += 1
+
+
+@inline
+def is_level_enough(score: int, luck: int) -> bool:
+    """With random `luck`, this holds with a chance of 1 / (1 + (score / HALF_KEPT_AT) ** 2)."""
+    return (LUCKIEST - luck) * score * score <= luck * HALF_KEPT_AT * HALF_KEPT_AT
 
 
 @inline
@@ -139,6 +161,6 @@ def quiet_leaf(player: QuickPlayer, ply: int) -> int:
 
 @inline
 def teacher_label(sampler: Sampler, pos: Position) -> int:
-    """Return the teacher's score in centipawns for White."""
+    """Return the teacher's score in centipawns, for the side to move."""
     score = divide(100 * teacher_score(sampler.teacher[0], pos), sampler.pawn)
-    return max(-LARGEST_LABEL, min(score if pos.side == WHITE else -score, LARGEST_LABEL))
+    return max(-LARGEST_LABEL, min(score, LARGEST_LABEL))
