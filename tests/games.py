@@ -56,3 +56,15 @@ def random_won_position(chance, tablebase, ending):
     while tablebase.probe_wdl(board := random_ending(chance, ending)) != 2:
         pass
     return board
+
+
+def best_defence(tablebase, board):
+    """Return the move that loses least, and puts off a capture or pawn move the longest."""
+
+    def resistance(move):
+        board.push(move)
+        wdl, plies = tablebase.probe_wdl(board), board.halfmove_clock + tablebase.probe_dtz(board)
+        board.pop()
+        return -wdl, plies
+
+    return max(board.legal_moves, key=resistance)
