@@ -181,6 +181,12 @@ def captured_kind(pos: Position, move: Move) -> Kind:
 
 
 @inline
+def is_zeroing(pos: Position, move: Move) -> bool:
+    """Tell whether the move sets the fifty-move counter back to zero."""
+    return kind_of(moved_piece(pos, move)) == PAWN or captured_kind(pos, move) != NO_PIECE
+
+
+@inline
 def is_noisy(pos: Position, move: Move) -> bool:
     """Tell whether the move is a capture or a promotion. Any other move is quiet."""
     return captured_kind(pos, move) != NO_PIECE or is_promotion(move)

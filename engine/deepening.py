@@ -15,13 +15,12 @@ from engine.search.scores import (
     EXACT,
     INFINITE,
     LOWER_BOUND,
-    MATE,
     UPPER_BOUND,
     Score,
     bound_of,
     is_decisive,
-    is_mate,
 )
+from engine.search.transposition import tt_key_of
 from engine.search.worker import Worker
 from eval.network.accumulator import refresh_accumulator
 from eval.pst import pst_sum
@@ -40,19 +39,12 @@ class Variation(NamedTuple):
     depth: int
     selective_depth: int
 
-    @property
-    def bound_to_report(self) -> int:
-        """A mate beyond the line's end is from the TT, and a bound: one may be quicker."""
-        if is_mate(self.score) and len(self.moves) < MATE - abs(self.score):
-            as_proved = LOWER_BOUND if self.score > 0 else UPPER_BOUND
-            return as_proved if self.bound == EXACT else self.bound
-        return self.bound
-
 
 def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None:
     """Get a worker ready for a new search, without a limit on its nodes."""
     root = worker.stack[0]
     copy_position(root.pos, pos)
+    root.tt_key = tt_key_of(pos.key, pos.halfmove_clock)
     root.pst = pst_sum(worker.evaluator, pos)
     if worker.has_network:
         refresh_accumulator(worker.network[0], worker.refresh_cache, pos, worker.accumulators[0])

@@ -21,6 +21,7 @@ from engine.defaults import (
     SYZYGY_PROBE_DEPTH,
     SYZYGY_PROBE_LIMIT,
 )
+from engine.fifty_moves import lesser_drawing_moves, played_on
 from engine.handicap import handicap, lift_handicap
 from engine.hash_memory import HashMemory
 from engine.kernel import KERNEL
@@ -42,6 +43,7 @@ from eval.network.weights import weights_of
 from eval.parameter_file import Parameters
 from eval.scorer import Scorer, set_weights
 
+QUICK_NODES = 5000
 EXHAUSTIVE_SALT = random_key("exhaustive search")
 
 
@@ -171,6 +173,7 @@ class Engine:
         require_type("signals", signals, Signals, "a Signals")
         if not callable(tell):
             raise TypeError("on_progress must be a function that takes a Report")
+        board = played_on(board)
         root = Root(board, dict.fromkeys(allowed_moves(board, limits), 0), wdl_of(self.model))
         budget = allocate_time(limits, self.move_overhead_ms)
         if not root.ranks:
@@ -206,6 +209,7 @@ class Engine:
             result := stand_in(root, self.parameters, limits, budget, signals)
         ):
             return result
+        lesser_moves = lesser_drawing_moves(root.board, root.ranks, self._quick_choice)
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         if self._level and limits.mate is None:
             limits = handicap(self._level, self._seed, workers[0], root.board, limits, self.multipv)
@@ -215,9 +219,14 @@ class Engine:
         if tablebases:
             budget = tablebases.consult(root, self._tablebase_use, limits, budget, signals)
             tablebases.lend_to(workers, root, self._tablebase_use)
+        for move in lesser_moves:
+            root.ranks[move] -= 1
         pool = ThreadPool(workers, root, limits, budget, signals, max(1, self.multipv))
         with tablebases.telling_problems(tell) if tablebases else nullcontext(tell) as tell:
             return pool.run(tell)
+
+    def _quick_choice(self, board: chess.Board, moves: list[chess.Move]) -> chess.Move | None:
+        return self.search(board, Limits(nodes=QUICK_NODES, moves=moves), use_book=False).move
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""

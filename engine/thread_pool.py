@@ -135,7 +135,7 @@ class ThreadPool:
         return max(1, min(depth, MAX_DEPTH))
 
     def _is_enough(self, best: Variation) -> bool:
-        mate = moves_to_mate(best.score) if best.bound_to_report == EXACT else None
+        mate = moves_to_mate(best.score) if best.bound == EXACT else None
         if self.limits.mate is not None and mate is not None and 0 < mate <= self.limits.mate:
             return True
         return best.depth >= self._max_depth() or self.signals.elapsed() >= self._soft_limit(best)
@@ -158,7 +158,7 @@ class ThreadPool:
                     line.score,
                     line.depth,
                     line.selective_depth,
-                    line.bound_to_report,
+                    line.bound,
                 )
                 for line in lines
             ),

@@ -6,6 +6,7 @@ from core.bitboards import (
     DARK_SQUARES,
     FILE_A,
     FILE_H,
+    KING,
     KNIGHT,
     NO_SQUARES,
     PAWN,
@@ -31,17 +32,21 @@ from core.position import (
     attacked_squares,
     has_non_pawn_material,
     king_square,
+    occupied_squares,
     pieces,
     straight_sliders,
 )
 from eval import terms
 from eval.evaluator import FULL_SCALE, Evaluator, count
+from eval.kpk import wins_kpk
+from eval.kqkr import kqkr_stage
 from eval.regions import beside, from_edge
 
 MINOR_PIECE = 3  # in pawns
 NO_FORCED_MATE = FULL_SCALE // 16  # as a scale
 SMALLEST_CAGE = 2  # squares; one less is mate or stalemate, which only the search tells apart
 SQUARES_FOR_A_STEP = 3  # a step from the centre counts like so many taken from the cage
+STEPS_FOR_A_STAGE = 3  # a stage of queen against rook counts like so many steps of approach
 
 
 @inline
@@ -55,26 +60,43 @@ def can_mate_bare_king(pos: Position) -> bool:
 
 
 @inline
+def is_queen_against_rook(pos: Position) -> bool:
+    queens, rooks = pos.kinds[QUEEN], pos.kinds[ROOK]
+    is_one_each = popcount(pos.colors[WHITE]) == popcount(pos.colors[BLACK]) == 2
+    return is_one_each and queens != NO_SQUARES and rooks != NO_SQUARES
+
+
+@inline
+def needs_mop_up(pos: Position) -> bool:
+    return can_mate_bare_king(pos) or is_queen_against_rook(pos)
+
+
+@inline
 def is_textbook_ending(pos: Position) -> bool:
-    """Tell whether a bare king is sure to be mated, or sure not to be.
+    """Tell whether the win is a matter of mop-up, or a bare king is sure not to be mated.
 
     A network leaves these endings to the classical terms.
     """
     if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
-        return False
-    return can_mate_bare_king(pos) or scale_factor(pos, side_with_pieces(pos)) <= NO_FORCED_MATE
+        return is_queen_against_rook(pos)
+    return can_mate_bare_king(pos) or scale_factor(pos, stronger_side(pos)) <= NO_FORCED_MATE
 
 
 @inline
-def side_with_pieces(pos: Position) -> Color:
-    """Return the side that plays against the bare king."""
+def stronger_side(pos: Position) -> Color:
+    """Return the side that plays against the bare king, or that has the queen."""
+    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+        return WHITE if pieces(pos, WHITE, QUEEN) else BLACK
     return WHITE if has_several(pos.colors[WHITE]) else BLACK
 
 
 @inline
 def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
     """Mop-up evaluation: mate needs the bare king shut in at the edge, and the other king near."""
-    us = side_with_pieces(pos)
+    us = stronger_side(pos)
+    if is_queen_against_rook(pos):
+        count(evaluator, us, terms.BARE_KING_APPROACH, STEPS_FOR_A_STAGE * kqkr_stage(pos, us))
+        return
     strong_king, bare_king = king_square(pos, us), king_square(pos, opponent(us))
     file, rank = file_of(bare_king), rank_of(bare_king)
     count(evaluator, us, terms.BARE_KING, 1)
@@ -82,21 +104,33 @@ def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
     count(evaluator, us, terms.BARE_KING_EDGE, SQUARES_FOR_A_STEP * from_centre)
     steps_apart = abs(file - file_of(strong_king)) + abs(rank - rank_of(strong_king))
     count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
-    if straight_sliders(pos) or has_several(pos.kinds[BISHOP]):
-        cage = max(popcount(cage_of(pos, bare_king, us)), SMALLEST_CAGE)
-        count(evaluator, us, terms.BARE_KING_EDGE, 64 - cage)
-    else:  # bishop and knight, who must let the king out of one cage to drive it to the next
+    if is_bishop_and_knight(pos):  # who must let the king out of one cage to drive it to the next
         knight = lowest_bit(pos.kinds[KNIGHT])
         count(evaluator, us, terms.BARE_KING_APPROACH, 7 - distance(knight, bare_king))
         is_dark = pos.kinds[BISHOP] & DARK_SQUARES != NO_SQUARES
         from_other_diagonal = abs(file + rank - 7) if is_dark else abs(file - rank)
         count(evaluator, us, terms.BARE_KING_CORNER, from_other_diagonal)
+    else:  # Any corner will do. Counting it as reached keeps more material above less.
+        cage = max(popcount(cage_of(pos, bare_king, us)), SMALLEST_CAGE)
+        count(evaluator, us, terms.BARE_KING_EDGE, 64 - cage)
+        count(evaluator, us, terms.BARE_KING_CORNER, 7)
+
+
+@inline
+def is_bishop_and_knight(pos: Position) -> bool:
+    """Tell whether a bare king can be mated only in a corner of the bishops' color."""
+    bishops, others = pos.kinds[BISHOP], straight_sliders(pos) | pos.kinds[PAWN]
+    is_one_color = not (bishops & DARK_SQUARES) or not (bishops & ~DARK_SQUARES)
+    return is_one_color and not others and not has_several(pos.kinds[KNIGHT])
 
 
 @compiled
 def cage_of(pos: Position, bare_king: Square, us: Color) -> Bitboard:
-    """Flood fill the squares that the bare king could walk to, if our pieces stood still."""
-    walls = pos.colors[us] | attacked_squares(pos, us, pos.colors[us])
+    """Flood fill the squares that the bare king could walk to, if our pieces stood still.
+
+    Only our king blocks their way, so that one piece more never makes the cage larger.
+    """
+    walls = pos.colors[us] | attacked_squares(pos, us, pieces(pos, us, KING))
     cage, before = bit(bare_king), NO_SQUARES
     while cage != before:
         row, before = cage | beside(cage), cage
@@ -111,8 +145,12 @@ def scale_factor(pos: Position, us: Color) -> int:
     pawns = popcount(pieces(pos, us, PAWN))
     if pawns == 0 and ours - theirs <= MINOR_PIECE:
         return 0 if ours <= MINOR_PIECE else FULL_SCALE // 6
+    if is_queen_against_rook(pos):
+        return FULL_SCALE * (kqkr_stage(pos, us) > 0)
     if pawns == 0 and ours == 2 * MINOR_PIECE and not pieces(pos, us, BISHOP):
         return NO_FORCED_MATE  # two knights
+    if pawns == 1 and popcount(occupied_squares(pos)) == 3:
+        return FULL_SCALE * wins_kpk(pos, us)
     if ours <= MINOR_PIECE and is_wrong_rook_pawn(pos, us):
         return 0
     if has_opposite_bishops(pos):

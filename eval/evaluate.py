@@ -4,7 +4,7 @@ from core.bitboards import BLACK, WHITE
 from core.jit.functions import compiled, exported, inline
 from core.jit.intrinsics import divide
 from core.position import Position
-from eval.endings import can_mate_bare_king, count_mop_up, scale_factor
+from eval.endings import count_mop_up, needs_mop_up, scale_factor
 from eval.evaluator import (
     FULL_SCALE,
     Evaluator,
@@ -40,7 +40,7 @@ def count_positional_terms(evaluator: Evaluator, pos: Position) -> None:
 @inline
 def score_for_white(evaluator: Evaluator, pos: Position, pst: PackedScore) -> int:
     evaluator.total = pst
-    if evaluator.knows_endings and can_mate_bare_king(pos):
+    if evaluator.knows_endings and needs_mop_up(pos):
         count_mop_up(evaluator, pos)
     elif evaluator.has_positional_terms:
         count_positional_terms(evaluator, pos)

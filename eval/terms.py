@@ -94,7 +94,7 @@ ROOK_HALF_OPEN_FILE = term("pieces.rook_half_open_file")
 PINNED_PIECE = term("pieces.pinned", (), "to its king")
 TEMPO = term("tempo.to_move")
 
-# Games hold too few such endings to tune these by. The group also turns on `endings.scale_for`.
+# Games hold too few such endings to tune these by. The group also turns on `endings.scale_factor`.
 BARE_KING = term("endings.bare_king", (), "the enemy king is alone, and can be mated by force")
 BARE_KING_EDGE = term(
     "endings.edge", (), "the bare king: 3 for a step from the centre, 1 for a square off its cage"
@@ -102,7 +102,7 @@ BARE_KING_EDGE = term(
 BARE_KING_APPROACH = term(
     "endings.approach", (), "each step of the other king toward it, and of a lone bishop's knight"
 )
-BARE_KING_CORNER = term("endings.corner", (), "each step toward a corner of a lone bishop's color")
+BARE_KING_CORNER = term("endings.corner", (), "each step toward a lone bishop's corner; or all 7")
 UNTUNED_GROUPS = ("endings",)
 
 PST_GROUPS = ("material", "pst")

@@ -134,8 +134,9 @@ def check_answer(board, answer):
 
 def check_line(board, moves, mate=None):
     board = board.copy(stack=board.halfmove_clock)
+    limit = 50 * max(2, board.halfmove_clock // 50 + 1)  # a host that plays on stops at 150
     for ply, text in enumerate(map(str, moves)):
-        is_drawn = board.halfmove_clock >= 100 or (
+        is_drawn = board.halfmove_clock >= limit or (
             board.halfmove_clock > 7 and board.is_repetition()
         )
         assert not (ply and is_drawn), f"{moves} goes on past a draw"

@@ -24,6 +24,7 @@ from engine.search.reductions import ONE_PLY, depth_in_hindsight, late_move_redu
 from engine.search.scores import (
     DRAW,
     INFINITE,
+    KNOWN_WIN,
     LOWER_BOUND,
     NO_SCORE,
     Score,
@@ -46,9 +47,8 @@ from engine.search.transposition import (
     probe,
     store,
 )
-from engine.search.tt_cutoffs import is_bare_king_mate_cutoff, is_tt_cutoff
+from engine.search.tt_cutoffs import is_tt_cutoff
 from engine.search.worker import Worker, should_stop
-from eval.endings import can_mate_bare_king
 
 RAZORING_DEPTH = 4  # and below
 NULL_MOVE_DEPTH, IIR_DEPTH = 3, 4  # and above
@@ -100,10 +100,8 @@ def search(
 
     # 3. Transposition table (TT) cutoff: a search as deep as this one has answered already.
     # An entry holds no line, so a PV node searches on; a singular search asks another question.
-    entry, is_singular_search = probe(worker.tt, node.pos.key), node.excluded_move != NO_MOVE
+    entry, is_singular_search = probe(worker.tt, node.tt_key), node.excluded_move != NO_MOVE
     if not is_pv and not is_singular_search and is_tt_cutoff(worker, ply, entry, depth, beta):
-        return entry_score(entry, ply)
-    if is_bare_king_mate_cutoff(worker, ply, entry, depth, beta, is_pv):
         return entry_score(entry, ply)
 
     # 4. Static evaluation: the guess that pruning and reductions go by.
@@ -215,7 +213,7 @@ def search(
         if best_move == NO_MOVE and is_cut_node:
             update_history_on_fail_low(worker, ply, depth)
         entry = new_entry(best_move, best_score, node.raw_eval, depth, bound, ply)
-        store(worker.tt, node.pos.key, entry | TT_PV * node.tt_pv)
+        store(worker.tt, node.tt_key, entry | TT_PV * node.tt_pv)
     return best_score
 
 
@@ -268,10 +266,10 @@ def prune_node(
     lead = tt_adjusted_eval(node, entry, ply) - beta
 
     # Reverse futility pruning: a shallow search will hardly take away so large a lead.
-    # But a bare king takes away all of it, if it traps one of two minor pieces.
+    # But a known win is all or nothing: no margin covers a trap that throws it away.
     margin = tunables.reverse_futility_margin * (depth - node.is_improving)
     is_far_ahead = depth <= tunables.reverse_futility_depth and lead >= margin
-    if is_far_ahead and not can_mate_bare_king(node.pos):
+    if is_far_ahead and node.static_eval < KNOWN_WIN:
         return beta + lead // 2
 
     # Razoring: only a capture or a check could make up for so much, and quiescence tries those.
@@ -345,7 +343,7 @@ def probcut(
             )
         if score >= probcut_beta and not worker.has_stopped:
             entry = new_entry(move, score, node.raw_eval, reduced + 1, LOWER_BOUND, ply)
-            store(worker.tt, node.pos.key, entry)
+            store(worker.tt, node.tt_key, entry)
             return score
 
 
@@ -354,4 +352,4 @@ def first_root_move(worker: Worker) -> Move:
     """Return the last iteration's best move, or the one that an earlier search expected here."""
     if worker.root.first_move != NO_MOVE:
         return worker.root.first_move
-    return entry_move(probe(worker.tt, worker.stack[0].pos.key))
+    return entry_move(probe(worker.tt, worker.stack[0].tt_key))

@@ -14,7 +14,6 @@ from engine.search.history import HISTORY_LIMIT, with_gravity
 from engine.search.node import PIECE_TO_COUNT, Node
 from engine.search.scores import LOWER_BOUND, UPPER_BOUND, Score
 from engine.search.worker import CORRECTION_SLOTS, CORRECTION_TABLES, Worker
-from eval.endings import can_mate_bare_king
 
 # Tables 0 and 1 are the non-pawn correction histories of White and of Black.
 PAWN_TABLE, CONTINUATION_TABLE = 2, 3
@@ -55,8 +54,6 @@ def update_correction_history(
     pos, error = node.pos, score - node.static_eval
     is_quiet = not in_check(pos) and (best_move == NO_MOVE or not is_noisy(pos, best_move))
     if not is_quiet or not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
-        return
-    if can_mate_bare_king(pos):  # never corrected, so its error would never shrink
         return
     bonus = max(-HISTORY_LIMIT // 4, min(2 * error * depth, HISTORY_LIMIT // 4))
     for table in range(CORRECTION_TABLES):

@@ -8,6 +8,7 @@ from core.jit.intrinsics import LANES
 from core.jit.records import Array, Int32, Record
 from core.moves import MAX_MOVES, Move, MoveList, target_of
 from core.position import Position, moved_piece
+from core.zobrist import Key
 from engine.search.scores import MAX_PLY, Score
 from eval.evaluator import PackedScore
 
@@ -34,6 +35,7 @@ class Node(Record):
     """A position on the way from the root. The worker's stack has one for each ply."""
 
     pos: Position
+    tt_key: Key  # see `tt_key_of`
     pst: PackedScore  # its material and piece-square sum
     raw_eval: Score  # as the evaluation gives it; NO_SCORE in check
     static_eval: Score  # the same, after correction history

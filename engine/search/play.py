@@ -3,8 +3,9 @@
 from core.jit.functions import compiled, inline
 from core.make_move import likely_key_after, make_move, make_null_move
 from core.moves import NO_MOVE, Move
+from core.position import is_zeroing
 from engine.search.node import PieceTo, piece_to_of
-from engine.search.transposition import prefetch_entry
+from engine.search.transposition import prefetch_entry, tt_key_of
 from engine.search.worker import Worker
 from eval.pst import pst_change
 
@@ -13,7 +14,8 @@ from eval.pst import pst_change
 def play(worker: Worker, ply: int, move: Move) -> None:
     """Make a legal move of the node at `ply`, by copy-make, into the node at the next ply."""
     node, child = worker.stack[ply], worker.stack[ply + 1]
-    prefetch_entry(worker.tt, likely_key_after(node.pos, move))
+    clock = 0 if is_zeroing(node.pos, move) else node.pos.halfmove_clock + 1
+    prefetch_entry(worker.tt, tt_key_of(likely_key_after(node.pos, move), clock))
     child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)
     child.reversible_plies = min(node.reversible_plies + 1, child.pos.halfmove_clock)
@@ -24,7 +26,7 @@ def play(worker: Worker, ply: int, move: Move) -> None:
 def play_null_move(worker: Worker, ply: int) -> None:
     node, child = worker.stack[ply], worker.stack[ply + 1]
     make_null_move(node.pos, child.pos)
-    prefetch_entry(worker.tt, child.pos.key)
+    prefetch_entry(worker.tt, tt_key_of(child.pos.key, child.pos.halfmove_clock))
     child.pst = node.pst
     child.reversible_plies = 0
     enter_node(worker, ply + 1, NO_MOVE, 0)
@@ -37,6 +39,7 @@ def enter_node(worker: Worker, ply: int, move: Move, piece_to: PieceTo) -> None:
     node.last_move, node.last_piece_to = move, piece_to
     node.previous_piece_to = worker.stack[ply - 1].last_piece_to
     node.pv_length = 0
+    node.tt_key = tt_key_of(node.pos.key, node.pos.halfmove_clock)
     worker.keys[worker.game_plies + ply] = node.pos.key
     worker.accumulated_plies = min(worker.accumulated_plies, ply)
     worker.nodes += 1

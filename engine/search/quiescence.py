@@ -11,7 +11,7 @@ from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, i
 from engine.search.static_eval import set_static_eval, tt_adjusted_eval
 from engine.search.terminal import terminal_score
 from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store
-from engine.search.tt_cutoffs import is_bare_king_mate_cutoff, is_tt_cutoff
+from engine.search.tt_cutoffs import is_tt_cutoff
 from engine.search.worker import Worker, should_stop
 
 
@@ -30,11 +30,9 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
         return score
 
     # TT cutoff, as in the main search.
-    entry = probe(worker.tt, node.pos.key)
+    entry = probe(worker.tt, node.tt_key)
     least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
     if not is_pv and is_tt_cutoff(worker, ply, entry, least_depth, beta):
-        return entry_score(entry, ply)
-    if is_bare_king_mate_cutoff(worker, ply, entry, 0, beta, is_pv):
         return entry_score(entry, ply)
 
     # Stand pat: nobody has to capture, so out of check the evaluation is a lower bound.
@@ -45,7 +43,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
     if best_score >= beta:
         if entry == NO_ENTRY:  # saves evaluating it again
             entry = new_entry(NO_MOVE, best_score, node.raw_eval, 0, LOWER_BOUND, ply)
-            store(worker.tt, node.pos.key, entry)
+            store(worker.tt, node.tt_key, entry)
         return best_score
 
     # SEE pruning: out of check, the picker holds back the captures that lose material.
@@ -75,7 +73,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
 
     bound = bound_of(best_score, alpha, beta)
     entry = new_entry(best_move, best_score, node.raw_eval, 0, bound, ply)
-    store(worker.tt, node.pos.key, entry)
+    store(worker.tt, node.tt_key, entry)
     return best_score
 
 

@@ -11,6 +11,7 @@ MAX_PLY = 128
 MAX_DEPTH = 100
 
 DRAW = 0
+KNOWN_WIN = 1000  # an evaluation from which only the way to the mate is in question
 MATE = 32_000
 SLOWEST_MATE = MATE - 1000
 TABLEBASE_WIN = SLOWEST_MATE - 1000

@@ -9,7 +9,6 @@ from engine.search.node import Node
 from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
 from engine.search.transposition import NO_ENTRY, Entry, entry_bound, entry_raw_eval, entry_score
 from engine.search.worker import Worker
-from eval.endings import can_mate_bare_king
 
 PLIES_TO_FADE = 250  # at which fifty-move damping would leave nothing of an evaluation
 
@@ -29,8 +28,7 @@ def set_static_eval(worker: Worker, ply: int, entry: Entry) -> None:
     stored = NO_SCORE if entry == NO_ENTRY else entry_raw_eval(entry)
     node.raw_eval = evaluation_at(worker, ply) if stored == NO_SCORE else stored
     node.static_eval = node.raw_eval
-    # On the long way to mate a bare king, either would make old TT entries look better than new.
-    if worker.is_selective and not can_mate_bare_king(pos):
+    if worker.is_selective:
         damping = divide(node.raw_eval * min(pos.halfmove_clock, FIFTY_MOVES), PLIES_TO_FADE)
         node.static_eval += correction_of(worker, node) - damping
 

@@ -1,8 +1,19 @@
 """Nodes whose score follows from the rules: draws, mates and the distance to mate."""
 
+from core.bitboards import bit
 from core.jit.functions import compiled, inline
+from core.jit.intrinsics import lowest_bit, popcount
+from core.legality import is_legal
+from core.make_move import likely_key_after
 from core.movegen import generate_moves
-from core.position import FIFTY_MOVES, has_insufficient_material, in_check
+from core.moves import NORMAL, encode
+from core.position import (
+    FIFTY_MOVES,
+    Position,
+    has_insufficient_material,
+    in_check,
+    occupied_squares,
+)
 from engine.search.evaluation import evaluation_at
 from engine.search.node import Node
 from engine.search.scores import DRAW, MAX_PLY, NO_SCORE, Score, mate_at, mated_at
@@ -22,6 +33,8 @@ def terminal_score(worker: Worker, ply: int, alpha: Score, beta: Score) -> Score
         return DRAW if has_legal_move(node) else score_without_moves(node, ply)
     if ply >= MAX_PLY - 1:
         return leaf_score(worker, ply)
+    if beta <= DRAW and worker.is_selective and has_upcoming_repetition(worker, ply):
+        return DRAW
 
     # Mate distance pruning: a quicker mate is known than any that could be found from here.
     if mated_at(ply) >= beta:
@@ -44,6 +57,30 @@ def is_repetition(worker: Worker, ply: int) -> bool:
                 return True
             occurred_in_game = True
     return False
+
+
+@inline
+def has_upcoming_repetition(worker: Worker, ply: int) -> bool:
+    """Upcoming repetition: a side that can go back to a position of this line has at least a draw.
+
+    Seen a ply early, a perpetual check is not lost to pruning or beyond the horizon.
+    """
+    node = worker.stack[ply]
+    for plies_back in range(3, min(node.reversible_plies + 1, ply), 2):
+        if is_one_move_apart(node.pos, worker.stack[ply - plies_back].pos):
+            return True
+    return False
+
+
+@inline
+def is_one_move_apart(pos: Position, earlier: Position) -> bool:
+    """Tell whether one move of a piece leads to the earlier position, which has the same pawns."""
+    changed = occupied_squares(pos) ^ occupied_squares(earlier)
+    if popcount(changed) != 2 or not changed & pos.colors[pos.side]:
+        return False
+    origin = lowest_bit(changed & pos.colors[pos.side])
+    move = encode(origin, lowest_bit(changed ^ bit(origin)), NORMAL)
+    return likely_key_after(pos, move) == earlier.key and is_legal(pos, move)
 
 
 @inline

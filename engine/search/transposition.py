@@ -6,11 +6,12 @@ with the entry. If two threads' writes interleave, the two no longer agree and i
 
 from typing import Annotated
 
-from core.jit.functions import exported, inline
+from core.jit.functions import exported, inline, tabulated
 from core.jit.intrinsics import multiply_high, prefetch
 from core.jit.records import SHARED, Array, Pointer, Record, UInt32
 from core.moves import NO_MOVE, Move
-from core.zobrist import Key
+from core.position import FIFTY_MOVES
+from core.zobrist import Key, random_key
 from engine.search.scores import EXACT, Score, is_loss, is_win
 
 # From the lowest bit up: move (16 bits), score (16), raw evaluation (16), depth (7), whether it
@@ -24,6 +25,7 @@ SCORE_OFFSET = 1 << 15
 DEEPEST = 127
 TT_PV = 1 << 55
 BUCKETS_SAMPLED = 200
+PLIES_THAT_SHARE_A_KEY = 8  # and twice as many at first
 
 
 class Bucket(Record):
@@ -88,6 +90,21 @@ def shift_decisive(score: Score, plies: int) -> Score:
 def new_entry(move: Move, score: Score, raw_eval: Score, depth: int, bound: int, ply: int) -> Entry:
     scores = shift_decisive(score, ply) + SCORE_OFFSET | (raw_eval + SCORE_OFFSET) << 16
     return move | scores << 16 | min(depth, DEEPEST) << 48 | bound << 56
+
+
+@tabulated(FIFTY_MOVES + 1)
+def fifty_move_key(halfmove_clock: int) -> Key:
+    return random_key(f"halfmove clock {max(halfmove_clock // PLIES_THAT_SHARE_A_KEY, 1)}")
+
+
+@inline
+def tt_key_of(key: Key, halfmove_clock: int) -> Key:
+    """Mix the fifty-move counter, roughly, into a position's key.
+
+    A lead fades as the counter runs. If shuffling found the entries from before it, the search
+    would never see that a fortress holds.
+    """
+    return key ^ fifty_move_key(min(halfmove_clock, FIFTY_MOVES))
 
 
 @inline

@@ -12,7 +12,7 @@ from engine.deepening import deepen, set_root
 from engine.reference.chess_game import ChessGame
 from engine.reference.minimax import alpha_beta, minimax
 from engine.search.scores import EXACT
-from engine.search.transposition import entry_bound, entry_depth, entry_tt_pv, probe
+from engine.search.transposition import entry_bound, entry_depth, entry_tt_pv, probe, tt_key_of
 from eval import EVALUATIONS
 from eval.scorer import Scorer
 from tests.games import KIWIPETE, mate_problems, random_boards
@@ -83,15 +83,11 @@ def test_pruning_never_claims_a_shorter_mate(engine, test_data, moves):
     assert found > len(problems) / 2
 
 
-def test_the_line_of_a_finished_depth_stops_short_of_its_mate_only_at_a_bare_king(
-    engine, test_data
-):
+def test_the_line_of_a_finished_depth_reaches_its_mate(engine, test_data):
     for board in mate_problems(test_data, 3)[::6]:
         line = engine.search(board, Limits(depth=7)).lines[0]
-        check_line(board, line.moves, None if line.bound else line.mate)
-        for move in line.moves:
-            board.push(move)
-        assert not line.bound or 1 in map(int.bit_count, board.occupied_co)
+        assert not line.bound
+        check_line(board, line.moves, line.mate)
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -171,6 +167,7 @@ def test_the_transposition_table_remembers_the_principal_variation(engine):
         moves, entries = engine.search(board, Limits(depth=12)).lines[0].moves, []
         for move in moves[:7]:
             board.push(move)
-            entries.append(probe(engine.ready_workers()[0].tt, position_of(board).key))
+            key = tt_key_of(position_of(board).key, board.halfmove_clock)
+            entries.append(probe(engine.ready_workers()[0].tt, key))
         exact = [it for it in entries if entry_bound(it) == EXACT and entry_depth(it) > 0]
         assert exact and all(map(entry_tt_pv, exact))

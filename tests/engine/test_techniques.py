@@ -18,7 +18,7 @@ from engine.search.alphabeta import search_root
 from engine.search.history import HISTORY_LIMIT, with_gravity
 from engine.search.node import piece_to_of
 from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_win
-from engine.search.transposition import entry_depth, new_entry, probe, store
+from engine.search.transposition import entry_depth, new_entry, probe, store, tt_key_of
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -69,7 +69,11 @@ class Trial:
         return position_of(board)
 
     def depth_searched_after(self, moves):
-        return entry_depth(probe(self.worker.tt, self.position_after(moves).key))
+        return entry_depth(probe(self.worker.tt, tt_key(self.position_after(moves))))
+
+
+def tt_key(pos):
+    return tt_key_of(pos.key, pos.halfmove_clock)
 
 
 def nodes_of_some_positions(**tunables):
@@ -144,6 +148,23 @@ def test_correction_history_moves_the_evaluation_toward_what_the_search_found(fe
     assert sign * (root.static_eval - root.raw_eval) > 0
 
 
+# Draws.
+
+
+def test_shuffling_does_not_find_the_entries_from_long_before():
+    early, late = (chess.STARTING_FEN.replace("0 1", f"{clock} 30") for clock in (2, 40))
+    trial = Trial(early)
+    trial.search(5, moves="g1f3")
+    assert trial.depth_searched_after("g1f3") > 0
+    trial.set_position(late)
+    assert trial.depth_searched_after("g1f3") == 0
+
+
+def test_a_perpetual_check_is_seen_a_ply_before_it_repeats():
+    trial = Trial("7k/6p1/8/8/8/rr6/q4PPP/3Q2K1 w - - 0 1", reverse_futility_depth=0)
+    assert trial.search(5, -1, 0, "d1h5") == 0
+
+
 # Null-move pruning and zugzwang.
 
 
@@ -181,7 +202,7 @@ def trial_with_tt_move(fen, root_move, tt_move, score, depth, **tunables):
     trial = Trial(fen, **tunables)
     pos = trial.position_after(root_move)
     move = from_chess_move(pos, chess.Move.from_uci(tt_move))
-    store(trial.worker.tt, pos.key, new_entry(move, score, NO_SCORE, depth - 2, LOWER_BOUND, 1))
+    store(trial.worker.tt, tt_key(pos), new_entry(move, score, NO_SCORE, depth - 2, LOWER_BOUND, 1))
     return trial
 
 

@@ -1,8 +1,9 @@
 import chess
+import chess.syzygy
 import pytest
 
 from engine import Engine, Limits
-from tests.host import check_line
+from tests.games import best_defence
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -32,12 +33,19 @@ def test_two_minor_pieces_mate_in_good_time(pieces, moves):
     assert board.is_checkmate()
 
 
-def test_a_mate_beyond_the_horizon_is_remembered_and_reported_as_a_bound():
-    engine, board = Engine(hash_mb=4), chess.Board("k7/8/8/8/2K5/8/8/7R w - - 0 1")
-    deep = engine.search(board, Limits(depth=16)).lines[0]
-    check_line(board, deep.moves, deep.mate)
-    shallow = engine.search(board, Limits(depth=2)).lines[0]
-    assert deep.mate and (shallow.mate, shallow.bound) == (deep.mate, "lower")
-    asked = engine.search(board, Limits(mate=10)).lines[0]
-    assert asked.bound is None
-    check_line(board, asked.moves, asked.mate)
+def test_a_rook_is_not_given_away_to_reach_bishop_and_knight():
+    board = chess.Board("1R6/3K4/8/8/8/2B5/2k1p3/1N6 w - - 0 1")
+    for move in Engine(hash_mb=1).search(board, Limits(nodes=20_000)).lines[0].moves:
+        board.push(move)
+    assert board.rooks
+
+
+def test_a_queen_beats_a_rook(test_data):
+    board, engine = chess.Board("7K/3r4/1k6/8/8/8/8/2Q5 w - - 0 1"), Engine(hash_mb=16)
+    with chess.syzygy.open_tablebase(test_data / "syzygy") as tablebase:
+        while not (board.is_game_over() or board.is_fifty_moves()):
+            if board.turn == chess.WHITE:
+                board.push(engine.search(board, Limits(nodes=50_000)).move)
+            else:
+                board.push(best_defence(tablebase, board))
+    assert board.result() == "1-0"
