@@ -10,12 +10,15 @@ import chess.syzygy
 
 from core.convert import position_of
 from engine.syzygy.files import TableFiles
+from engine.syzygy.header import DTZ, WDL
 from engine.syzygy.prober import Prober
+from tests.made_up_tables import write_table
+
+SUFFIXES = {"wdl": WDL, "dtz": DTZ}
 
 
 def random_position(chance, ending):
-    """Return any legal position of an ending, mates too. Where it can, one in three has just had
-    a double step beside an enemy pawn."""
+    """Return any legal position of an ending. If it can, one in three offers en passant."""
     first, second = ending.split("v")
     wants_en_passant = "P" in first and "P" in second and chance.random() < 1 / 3
     symbols = first + second.lower() if chance.random() < 0.5 else first.lower() + second
@@ -40,9 +43,7 @@ def compare(folders, kind, count, fewest_pieces=3):
     oracle, endings = chess.syzygy.Tablebase(), set()
     for folder in str(folders).split(os.pathsep):
         oracle.add_directory(folder)
-        endings |= {
-            file.stem for file in Path(folder).glob(f"*.rtb{'w' if kind == 'wdl' else 'z'}")
-        }
+        endings |= {file.stem for file in Path(folder).glob(f"*{SUFFIXES[kind]}")}
     endings = sorted(ending for ending in endings if len(ending) > fewest_pieces)
     ours, theirs = getattr(Prober(TableFiles(str(folders))), kind), getattr(oracle, f"probe_{kind}")
     chance, tally, differences = random.Random(1), Counter(tables=len(endings)), []
@@ -58,3 +59,20 @@ def compare(folders, kind, count, fewest_pieces=3):
             abs(expected) == 1 if kind == "wdl" else abs(expected) > 100
         )
     return tally, differences
+
+
+def compare_made_up(folder, ending, count, kind="wdl"):
+    """Probe made-up tables, where no capture leads out of them. Return the FENs that differ."""
+    files = [write_table(folder, ending, suffix) for suffix in {WDL, SUFFIXES[kind]}]
+    ours, chance, differences = getattr(Prober(TableFiles(str(folder))), kind), random.Random(2), []
+    with chess.syzygy.open_tablebase(folder) as oracle:
+        while count:
+            board = random_position(chance, ending)
+            if not any(board.generate_legal_captures()) and not board.is_game_over():
+                count -= 1
+                if ours(position_of(board)) != getattr(oracle, f"probe_{kind}")(board):
+                    differences.append(board.fen())
+    del ours  # Windows cannot remove a file that is mapped
+    for file in files:
+        file.unlink()
+    return differences

@@ -7,16 +7,22 @@ import chess
 import chess.syzygy
 import pytest
 
+from core.moves import NO_MOVE
 from engine import Limits
 from engine.root import Root
 from engine.root_ranking import RootRanker
+from engine.search.scores import EXACT, tablebase_win_at
+from engine.search.transposition import entry_score, new_entry
 from engine.syzygy.files import TableFiles
+from engine.syzygy.probe import BLESSED_LOSS, CURSED_WIN
 from engine.syzygy.prober import Prober
 from eval.wdl import WdlModel
 from tests.games import random_ending, random_won_position
 from tests.host import board_of
+from tests.made_up_tables import write_table
 
 LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
+FORK = "r3k3/8/8/3N4/8/8/8/2B3K1 w - - 0 1"  # Nc7+ and Nxa8 reach bishop and knight
 WRONG_BISHOP = "7k/8/1p6/7P/8/3B4/4K3/8 w - - 0 1"
 
 
@@ -105,3 +111,89 @@ def test_the_search_probes_from_a_root_with_more_pieces_than_the_tables(host, ta
     assert host.go("depth 8", WRONG_BISHOP).last["tbhits"] == 0
     host.set("SyzygyPath", tables)
     assert host.go("depth 8", WRONG_BISHOP).last["tbhits"] > 0
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_win_by_the_tables_counts_the_plies_to_them_and_is_no_mate(engine, tables, threads):
+    engine.threads = threads
+    engine.set_tablebases(tables)
+    board, shown = chess.Board(FORK), []
+    for _ in range(3):  # one TT serves all, at other distances from the root
+        (line,) = engine.search(board, Limits(depth=7)).lines
+        shown.append((line.centipawns, line.mate, line.wdl))
+        board.push(line.moves[0])
+    won, lost = (1000, 0, 0), (0, 0, 1000)
+    assert shown == [(19_997, None, won), (-19_998, None, lost), (19_999, None, won)]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_tt_counts_a_table_win_from_its_own_position(sign):
+    entry = new_entry(NO_MOVE, sign * tablebase_win_at(9), 0, 5, EXACT, 6)
+    assert entry_score(entry, 2) == sign * tablebase_win_at(5)
+
+
+def test_a_mate_beyond_the_entry_to_the_tables_is_still_found(host, tables):
+    host.set("SyzygyPath", tables)
+    answer = host.go("depth 8", "7k/8/5K2/8/8/6n1/8/1B4R1 w - - 0 1")
+    assert answer.last["mate"] == 3 and answer.last["tbhits"] > 0
+
+
+def test_a_capture_into_a_drawn_table_scores_0(host, tables):
+    two_knights = "7k/8/8/8/4r3/8/3N4/K1N5 w - - 0 1"
+    host.set("Evaluation", "material")
+    host.set("SyzygyPath", tables)
+    answer = host.go("depth 4 searchmoves d2e4", two_knights)
+    assert (answer.last["cp"], answer.last["pv"]) == (0, ["d2e4"])
+
+
+def test_the_limit_and_the_depth_hold_probes_back(host, tables):
+    host.set("SyzygyPath", tables)
+    hits = [host.go("depth 8", FORK).last["tbhits"]]
+    for name, value in [("SyzygyProbeDepth", 100), ("SyzygyProbeLimit", 0)]:
+        assert host.set(name, value) == ""
+        last = host.go("depth 8", FORK).last
+        hits.append(last["tbhits"])
+    assert hits[0] > 0 == hits[2] and hits[1] != hits[0]
+    assert last["cp"] < 15_000, "the TT has kept a verdict"
+    assert host.go("depth 2", LAST_CHANCE).last["tbhits"] == 0
+
+
+def test_without_the_fifty_move_rule_a_cursed_win_is_a_win(host, tables, tmp_path):
+    write_table(tmp_path, "KBNvK", verdicts=[CURSED_WIN, BLESSED_LOSS])
+    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    capture = "depth 4 searchmoves c2e4", "7k/8/8/8/4r3/8/2B5/K1N5 w - - 0 1"
+    too_late = "depth 2", LAST_CHANCE.replace(" 78 ", " 90 ")
+    assert [host.go(*search).last["cp"] for search in (capture, too_late)] == [1, 0]
+    host.set("Syzygy50MoveRule", "false")
+    assert [host.go(*search).last["cp"] for search in (capture, too_late)] == [19_999, 20_000]
+
+
+def test_without_dtz_files_the_verdict_holds(host, tables, tmp_path):
+    for file in tables.glob("*.rtbw"):
+        shutil.copyfile(file, tmp_path / file.name)
+    host.set("SyzygyPath", tmp_path)
+    chance, tablebase, notes = random.Random(5), chess.syzygy.open_tablebase(tables), ""
+    for ending in 8 * ["KQvKR", "KRvKP", "KPvKP", "KNvKR"]:
+        board = random_ending(chance, ending)
+        answer, verdict = host.go("depth 2", board.fen()), tablebase.probe_wdl(board)
+        board.push_uci(answer.move)
+        assert tablebase.probe_wdl(board) == -verdict
+        assert "mate" in answer.last or answer.last["cp"] == 10_000 * verdict
+        notes += answer.notes
+    assert notes.count("KQvKR.rtbz is missing") == 1
+
+
+def test_a_file_that_fails_inside_the_search_is_named_once(host, tables, tmp_path):
+    (tmp_path / "KBNvK.rtbw").write_bytes((tables / "KBNvK.rtbw").read_bytes()[:1040])
+    assert host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}") == ""
+    assert host.go("depth 8", FORK).notes.count(f"{tmp_path / 'KBNvK.rtbw'} is not used") == 1
+    assert host.go("depth 8", FORK).notes == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file be cut short")
+def test_a_file_that_is_cut_short_between_searches_is_given_up(host, tables, tmp_path):
+    shutil.copyfile(tables / "KBNvK.rtbw", tmp_path / "KBNvK.rtbw")
+    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    assert host.go("depth 7", FORK).last["cp"] == 19_997
+    (tmp_path / "KBNvK.rtbw").write_bytes(b"")
+    assert "KBNvK.rtbw is not used: it has changed" in host.go("depth 7", FORK).notes
