@@ -4,7 +4,6 @@ import ctypes
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +17,7 @@ from lab.data.position_file import Positions, in_batches, records_of
 from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
 from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
-from lab.training.compiled.passes import RUN, Flow, TileGradient, forward_pass, learn_tiles
+from lab.training.compiled.passes import RUN, Flow, TileGradient, forward_pass, learn_tile
 from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile, WholeTile
 from lab.training.state import State
 from lab.training.weights import Floats, Shape
@@ -58,9 +57,8 @@ class Learner:
             quantise_tile(self.model, tile)
         self._shares = np.empty(0, np.float32)
 
-        cuts = np.linspace(0, shape.tiles, min(threads, shape.tiles) + 1, dtype=int).tolist()
-        self._parts = [(new_gradient(shape), start, end) for start, end in pairwise(cuts)]
-        self._pool = ThreadPoolExecutor(len(self._parts))
+        self._gradients = [new_gradient(shape) for _ in range(min(threads, shape.tiles))]
+        self._pool = ThreadPoolExecutor(len(self._gradients))
 
     def __enter__(self) -> Self:
         return self
@@ -78,14 +76,18 @@ class Learner:
     ) -> float:
         """Take one step, and return the summed loss before it."""
         loss, output_bias_gradient = self.find_slopes(batch, targets)
-        settings = [pointer_into(np.array(it, np.float32), ctypes.c_float) for it in (shared, own)]
+        shared_settings, own_settings = (
+            pointer_into(np.array(it, np.float32), ctypes.c_float) for it in (shared, own)
+        )
         self._share(
-            lambda gradient, *tiles: learn_tiles(
-                self.model, batch.inputs, self.flow, gradient, *settings, *tiles
+            lambda gradient, tile: learn_tile(
+                self.model, batch.inputs, self.flow, gradient, shared_settings, own_settings, tile
             )
         )
         last_row = self._shape.tiles * rows_in_tile(self._shape.king_buckets)
-        adam_step(self.model, last_row, pointer_into(output_bias_gradient, Tile), settings[0], 0, 1)
+        adam_step(
+            self.model, last_row, pointer_into(output_bias_gradient, Tile), shared_settings, 0, 1
+        )
         return loss
 
     def find_slopes(self, batch: SortedBatch, targets: Floats) -> tuple[float, Floats]:
@@ -111,15 +113,21 @@ class Learner:
             self._shares = aligned_zeros(size, np.float32)
             self.flow.shares = pointer_into(self._shares, ctypes.c_float)
             self.flow.sums = pointer_into(aligned_zeros(size * TILE, np.int16), WholeTile)
-        self._share(lambda _, *tiles: forward_pass(self.model, batch.inputs, self.flow, *tiles))
+        self._share(lambda _, tile: forward_pass(self.model, batch.inputs, self.flow, tile))
         shares = self._shares[:size].reshape(self._shape.tiles, -1).sum(axis=0).take(batch.places)
         logits: Floats = (shares[0::2] + shares[1::2]) / QA**2
         return logits + self._output_bias.take(batch.output_buckets)
 
-    def _share(self, work: Callable[..., None]) -> None:
-        """Call `work(gradient, first_tile, end_tile)` on every thread, this one included."""
-        others = [self._pool.submit(work, *part) for part in self._parts[1:]]
-        work(*self._parts[0])
+    def _share(self, work: Callable[[TileGradient, int], None]) -> None:
+        """Do the work for each tile, on whichever thread is free: the reader holds some up."""
+        tiles = iter(range(self._shape.tiles))
+
+        def take_tiles(gradient: TileGradient) -> None:
+            for tile in tiles:
+                work(gradient, tile)
+
+        others = [self._pool.submit(take_tiles, it) for it in self._gradients[1:]]
+        take_tiles(self._gradients[0])
         for other in others:
             other.result()
 

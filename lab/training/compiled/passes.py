@@ -61,23 +61,22 @@ class TileGradient(Record):
 
 
 @exported
-def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, start: int, end: int) -> None:
-    """Work out the accumulators of some tiles, and each tile's share in the logit."""
+def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, tile: int) -> None:
+    """Work out a tile's accumulators, and its share in the logit."""
     inputs, hidden, all_sums, shares = batch.inputs, model.quantised, flow.sums, flow.shares
-    for tile in range(start, end):
-        first, at = tile * rows_in_tile(model.king_buckets), 0
-        bias = rounded(model.weights[first + BIAS_ROW] * filled(QA))
-        for bucket in range(model.king_buckets):
-            rows = first_quantised(model, tile, bucket)
-            for place in range(batch.bucket_starts[bucket], batch.bucket_starts[bucket + 1]):
-                perspective, sums = batch.perspectives[place], bias
-                for index in range(at, at + perspective.piece_count):
-                    sums = sums + hidden[rows + inputs[index]]
-                at += perspective.piece_count
-                all_sums[tile * batch.count + place] = sums
-                active = clipped(as_floats(sums), filled(0), filled(QA))
-                output = model.weights[first + OUTPUT_ROWS + perspective.output_row]
-                store_total(shares, tile * batch.count + place, active * active * output)
+    first, at = tile * rows_in_tile(model.king_buckets), 0
+    bias = rounded(model.weights[first + BIAS_ROW] * filled(QA))
+    for bucket in range(model.king_buckets):
+        rows = first_quantised(model, tile, bucket)
+        for place in range(batch.bucket_starts[bucket], batch.bucket_starts[bucket + 1]):
+            perspective, sums = batch.perspectives[place], bias
+            for index in range(at, at + perspective.piece_count):
+                sums = sums + hidden[rows + inputs[index]]
+            at += perspective.piece_count
+            all_sums[tile * batch.count + place] = sums
+            active = clipped(as_floats(sums), filled(0), filled(QA))
+            output = model.weights[first + OUTPUT_ROWS + perspective.output_row]
+            store_total(shares, tile * batch.count + place, active * active * output)
 
 
 @exported
@@ -137,23 +136,21 @@ def backward_run(
 
 
 @exported
-def learn_tiles(
+def learn_tile(
     model: TiledModel,
     batch: BatchInputs,
     flow: Flow,
     gradient: TileGradient,
     shared_settings: Pointer[Float32],
     own_settings: Pointer[Float32],
-    start: int,
-    end: int,
+    tile: int,
 ) -> None:
-    """Take each tile's backward pass and Adam step together, while its gradient is in the cache."""
+    """Take a tile's backward pass and Adam step together, while its gradient is in the cache."""
     rows = rows_in_tile(model.king_buckets)
-    for tile in range(start, end):
-        backward_pass(model, batch, flow, tile, gradient)
-        adam_step(model, tile * rows, gradient.rows, shared_settings, 0, OWN_ROWS)
-        adam_step(model, tile * rows, gradient.rows, own_settings, OWN_ROWS, rows)
-        quantise_tile(model, tile)
+    backward_pass(model, batch, flow, tile, gradient)
+    adam_step(model, tile * rows, gradient.rows, shared_settings, 0, OWN_ROWS)
+    adam_step(model, tile * rows, gradient.rows, own_settings, OWN_ROWS, rows)
+    quantise_tile(model, tile)
 
 
 @inline
