@@ -4,8 +4,6 @@ from core.bitboards import (
     BISHOP,
     BLACK,
     DARK_SQUARES,
-    FILE_A,
-    FILE_H,
     KING,
     KNIGHT,
     NO_SQUARES,
@@ -16,21 +14,17 @@ from core.bitboards import (
     Bitboard,
     Color,
     Square,
-    bit,
-    contains,
     distance,
     file_of,
     has_several,
     opponent,
     rank_of,
-    relative_square,
 )
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import lowest_bit, popcount
 from core.position import (
     Position,
     attacked_squares,
-    has_non_pawn_material,
     king_square,
     occupied_squares,
     pieces,
@@ -38,9 +32,10 @@ from core.position import (
 )
 from eval import terms
 from eval.evaluator import FULL_SCALE, Evaluator, count
+from eval.fortresses import is_fortress, may_be_fortress
 from eval.kpk import wins_kpk
 from eval.kqkr import kqkr_stage
-from eval.regions import beside, from_edge
+from eval.regions import flood_fill, from_edge
 
 MINOR_PIECE = 3  # in pawns
 NO_FORCED_MATE = FULL_SCALE // 16  # as a scale
@@ -73,13 +68,22 @@ def needs_mop_up(pos: Position) -> bool:
 
 @inline
 def is_textbook_ending(pos: Position) -> bool:
-    """Tell whether the win is a matter of mop-up, or a bare king is sure not to be mated.
+    """Tell whether the win is a matter of mop-up, or the draw is known.
 
     A network leaves these endings to the classical terms.
     """
     if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
-        return is_queen_against_rook(pos)
+        is_held = may_be_fortress(pos) and (is_fortress(pos, WHITE) or is_fortress(pos, BLACK))
+        return is_held or is_queen_against_rook(pos)
     return can_mate_bare_king(pos) or scale_factor(pos, stronger_side(pos)) <= NO_FORCED_MATE
+
+
+@inline
+def capped_by_material(pos: Position, score: int) -> int:
+    """Take a lead, in a score for the side to move, away from a lone minor piece or a bare king."""
+    force = pos.colors[pos.side if score > 0 else opponent(pos.side)] & ~pos.kinds[KING]
+    can_win = has_several(force) or force & (pos.kinds[PAWN] | straight_sliders(pos)) != NO_SQUARES
+    return score if can_win else 0
 
 
 @inline
@@ -124,18 +128,14 @@ def is_bishop_and_knight(pos: Position) -> bool:
     return is_one_color and not others and not has_several(pos.kinds[KNIGHT])
 
 
-@compiled
+@inline
 def cage_of(pos: Position, bare_king: Square, us: Color) -> Bitboard:
-    """Flood fill the squares that the bare king could walk to, if our pieces stood still.
+    """Return the squares that the bare king could walk to, if our pieces stood still.
 
     Only our king blocks their way, so that one piece more never makes the cage larger.
     """
     walls = pos.colors[us] | attacked_squares(pos, us, pieces(pos, us, KING))
-    cage, before = bit(bare_king), NO_SQUARES
-    while cage != before:
-        row, before = cage | beside(cage), cage
-        cage |= (row | row << 8 | row >> 8) & ~walls
-    return cage
+    return flood_fill(bare_king, walls)
 
 
 @compiled
@@ -151,7 +151,7 @@ def scale_factor(pos: Position, us: Color) -> int:
         return NO_FORCED_MATE  # two knights
     if pawns == 1 and popcount(occupied_squares(pos)) == 3:
         return FULL_SCALE * wins_kpk(pos, us)
-    if ours <= MINOR_PIECE and is_wrong_rook_pawn(pos, us):
+    if may_be_fortress(pos) and is_fortress(pos, us):
         return 0
     if has_opposite_bishops(pos):
         only_bishops = ours == theirs == MINOR_PIECE
@@ -173,15 +173,3 @@ def has_opposite_bishops(pos: Position) -> bool:
     bishops = pos.kinds[BISHOP]
     is_one_each = popcount(bishops) == 2 and popcount(bishops & pos.colors[WHITE]) == 1
     return is_one_each and popcount(bishops & DARK_SQUARES) == 1
-
-
-@inline
-def is_wrong_rook_pawn(pos: Position, us: Color) -> bool:
-    """Rook's pawns do not win against a king in the corner, without a piece to drive it out."""
-    pawns = pieces(pos, us, PAWN)
-    if not pawns or (pawns & ~FILE_A and pawns & ~FILE_H) or has_several(pos.colors[opponent(us)]):
-        return False
-    corner = relative_square(us, 56 + file_of(lowest_bit(pawns)))
-    other_color = ~DARK_SQUARES if contains(DARK_SQUARES, corner) else DARK_SQUARES
-    can_drive_out = has_non_pawn_material(pos, us) and not pieces(pos, us, BISHOP) & other_color
-    return not can_drive_out and distance(king_square(pos, opponent(us)), corner) <= 1

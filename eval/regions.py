@@ -3,6 +3,7 @@
 from core.attacks import king_attacks, walk
 from core.bitboards import (
     FILE_A,
+    NO_SQUARES,
     WHITE,
     Bitboard,
     Color,
@@ -14,7 +15,7 @@ from core.bitboards import (
     relative_square,
     west_of,
 )
-from core.jit.functions import inline, tabulated
+from core.jit.functions import compiled, inline, tabulated
 
 
 @inline
@@ -48,3 +49,13 @@ def king_zone(king: Square) -> Bitboard:
     """Return the three by three squares around the king, moved inward if it is at an edge."""
     centre = 8 * min(max(rank_of(king), 1), 6) + min(max(file_of(king), 1), 6)
     return king_attacks(centre) | bit(centre)
+
+
+@compiled
+def flood_fill(king: Square, walls: Bitboard) -> Bitboard:
+    """Return the squares that a king can walk to."""
+    reached, before = bit(king), NO_SQUARES
+    while reached != before:
+        row, before = reached | beside(reached), reached
+        reached |= (row | row << 8 | row >> 8) & ~walls
+    return reached

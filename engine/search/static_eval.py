@@ -6,7 +6,7 @@ from core.position import FIFTY_MOVES, in_check
 from engine.search.correction import correction_of
 from engine.search.evaluation import evaluation_at
 from engine.search.node import Node
-from engine.search.scores import LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
+from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
 from engine.search.transposition import NO_ENTRY, Entry, entry_bound, entry_raw_eval, entry_score
 from engine.search.worker import Worker
 
@@ -28,7 +28,7 @@ def set_static_eval(worker: Worker, ply: int, entry: Entry) -> None:
     stored = NO_SCORE if entry == NO_ENTRY else entry_raw_eval(entry)
     node.raw_eval = evaluation_at(worker, ply) if stored == NO_SCORE else stored
     node.static_eval = node.raw_eval
-    if worker.is_selective:
+    if worker.is_selective and node.raw_eval != DRAW:  # a known draw needs no correction
         damping = divide(node.raw_eval * min(pos.halfmove_clock, FIFTY_MOVES), PLIES_TO_FADE)
         node.static_eval += correction_of(worker, node) - damping
 

@@ -49,3 +49,35 @@ def test_a_queen_beats_a_rook(test_data):
             else:
                 board.push(best_defence(tablebase, board))
     assert board.result() == "1-0"
+
+
+def centipawns_in_all_mirrors(fen):
+    board = chess.Board(fen)
+    for it in board, board.mirror(), board.transform(chess.flip_horizontal):
+        yield Engine(hash_mb=1).search(it, Limits(nodes=100_000)).lines[0].centipawns
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "8/8/4k3/1p1p1p1p/1P1P1P1P/8/3BK3/8 w",  # a locked wall
+        "R7/6k1/P4r2/8/8/8/1K6/8 w",  # the Vancura position
+        "7k/8/1p6/7P/8/3B4/4K3/8 w",  # the wrong bishop
+        "8/8/3k4/3p4/8/8/2N1K3/8 w",  # a lone minor piece
+    ],
+)
+def test_textbook_draws_score_as_draws(fen):
+    assert all(abs(score) <= 30 for score in centipawns_in_all_mirrors(fen))
+
+
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "8/8/4k3/1p1p1p1p/1P1P1P1P/8/2B1K3/8 w",  # the bishop gets at the wall
+        "8/8/4k3/3p1p1p/3P1P1P/8/3BK3/8 w",  # the king walks round it
+        "R7/P4k2/8/8/8/8/1K6/6r1 w",  # the defending king can be skewered
+        "7k/8/1p6/7P/8/4B3/4K3/8 w",  # the right bishop
+    ],
+)
+def test_wins_that_look_like_fortresses_score_as_wins(fen):
+    assert all(score is None or score > 200 for score in centipawns_in_all_mirrors(fen))
