@@ -3,6 +3,7 @@
 import os
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 
@@ -209,7 +210,8 @@ class Engine:
             result := stand_in(root, self.parameters, limits, budget, signals)
         ):
             return result
-        lesser_moves = lesser_drawing_moves(root.board, root.ranks, self._quick_choice)
+        choose = partial(self._quick_choice, tell)
+        lesser_moves = lesser_drawing_moves(root.board, root.ranks, choose)
         workers = self.ready_workers(is_selective=not limits.is_exhaustive)
         if self._level and limits.mate is None:
             limits = handicap(self._level, self._seed, workers[0], root.board, limits, self.multipv)
@@ -225,8 +227,15 @@ class Engine:
         with tablebases.telling_problems(tell) if tablebases else nullcontext(tell) as tell:
             return pool.run(tell)
 
-    def _quick_choice(self, board: chess.Board, moves: list[chess.Move]) -> chess.Move | None:
-        return self.search(board, Limits(nodes=QUICK_NODES, moves=moves), use_book=False).move
+    def _quick_choice(
+        self, tell: OnProgress, board: chess.Board, moves: list[chess.Move]
+    ) -> chess.Move | None:
+        def tell_note(report: Report) -> None:  # a damaged table is named only once
+            if report.note:
+                tell(report)
+
+        limits = Limits(nodes=QUICK_NODES, moves=moves)
+        return self.search(board, limits, tell_note, use_book=False).move
 
     def prepare(self) -> None:
         """Build a worker for each thread now, and not on the clock. The kernel must be loaded."""

@@ -41,7 +41,7 @@ class Tablebases:
     ) -> Budget:
         """Rank the root's moves if it is in the tables. Return the budget, that time made good."""
         for file in self._files.used:
-            file.check_size()
+            file.refuse_if_changed()
         board = root.board
         if chess.popcount(board.occupied) > self._most_pieces(use) or board.clean_castling_rights():
             return budget

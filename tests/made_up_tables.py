@@ -13,6 +13,7 @@ from engine.syzygy.records import Encoding
 
 SPAN_BITS, BLOCK_BITS, BLOCKS = 22, 7, 128
 CODE_LENGTH, LEVELS = 3, 8  # every code has one length, and stands for 2 ** LEVELS values
+BYTES_OF_CODE = (65_536 >> LEVELS) * CODE_LENGTH // 8  # in a block, which has that many values
 
 
 def write_table(folder, ending, suffix=WDL, verdicts=None):
@@ -46,7 +47,8 @@ def write_table(folder, ending, suffix=WDL, verdicts=None):
             data += random_sparse_index(chance, -(-size >> SPAN_BITS))
         data += b"\xff\xff" * BLOCKS * len(sizes)
         align(64)
-        data += chance.randbytes(len(sizes) * BLOCKS << BLOCK_BITS)
+        for _ in range(len(sizes) * BLOCKS):
+            data += chance.randbytes(BYTES_OF_CODE).ljust(1 << BLOCK_BITS, b"\0")
     align(64)
     path = folder / f"{ending}{suffix}"
     path.write_bytes(data + bytes(16))

@@ -12,7 +12,7 @@ from engine.syzygy.records import LONGEST_CODE, Values
 
 DAMAGED = -1
 LEAF = 0xFFF  # as the right half of a symbol, it means that the left half is a value
-LONGEST_SYMBOL = 256
+LONGEST_SYMBOL, MOST_IN_BLOCK = 256, 65_536  # in values
 SPARSE_ENTRY_SIZE, BLOCK_LENGTH_SIZE, PAIR_SIZE = 6, 2, 3  # in bytes
 
 
@@ -40,26 +40,43 @@ def value_at(values: Values, index: int) -> int:
 
 @inline
 def value_in_block(values: Values, block: int, offset: int) -> int:
-    """Read the block's symbols up to the one that covers the offset.
+    """Read the block's symbols, and return the value in the one that covers the offset.
 
     In this code, the longer of two codes is the lower, and those of one length count up with
     their symbols. So a few comparisons tell the length, and a subtraction tells the symbol.
+
+    Any bits are some code, so damage shows only at the block's end, and all of it is read.
     """
     at = 8 * (values.blocks + (block << values.block_bits))  # in bits
     end = at + (8 << values.block_bits)
-    while at < end:
+    value, unread = DAMAGED, block_length(values, block)
+    while unread > 0 and at < end:
         code, length = bits_at(values, at), values.shortest_code
         while code < values.first_codes[length]:  # the longest one is 0
             length += 1
         place = (code - values.first_codes[length]) >> (LONGEST_CODE - length)
         symbol = values.first_symbols[length] + place
         if symbol >= values.symbol_count:
-            break
-        if offset < values.symbol_lengths[symbol]:
-            return value_in_symbol(values, symbol, offset)
+            return DAMAGED
+        if 0 <= offset < values.symbol_lengths[symbol]:
+            value = value_in_symbol(values, symbol, offset)
         offset -= values.symbol_lengths[symbol]
+        unread -= values.symbol_lengths[symbol]
         at += length
-    return DAMAGED
+    return value if unread <= 0 and is_sound_end(values, block, at, end) else DAMAGED
+
+
+@inline
+def is_sound_end(values: Values, block: int, at: int, end: int) -> bool:
+    """Tell whether a block's codes may end at this bit: no further one fits, and zeros follow."""
+    spare_values = MOST_IN_BLOCK - block_length(values, block)
+    has_room = end - at >= LONGEST_CODE and spare_values >= LONGEST_SYMBOL
+    if at > end or (has_room and block < values.block_count - 1):
+        return False
+    for start in range(at, end, LONGEST_CODE):
+        if bits_at(values, start) >> max(0, start + LONGEST_CODE - end):
+            return False
+    return True
 
 
 @inline

@@ -30,6 +30,7 @@ class TableFile:
         self.scales: dict[int, DtzScale] = {}  # by the number of each part that is stored
         self._cause = "its contents are damaged"  # unless opening it finds another
         self._data: mmap.mmap | None = None
+        self._stamp = 0, 0
         self._opening = threading.Lock()
 
     @property
@@ -43,6 +44,7 @@ class TableFile:
             if self.table.state != UNOPENED:
                 return
             try:
+                self._stamp = stamp_of(self.path)
                 self._data = map_file(Path(self.path))
                 self.scales = read_header(self._data, Path(self.path).suffix, self.table)
             except (OSError, ValueError) as error:
@@ -54,11 +56,11 @@ class TableFile:
     def refuse(self, cause: str) -> None:
         self._cause, self.table.state = cause, UNUSABLE
 
-    def check_size(self) -> None:
-        """Give up an open file that has been cut short: to read its lost pages is fatal."""
-        if self._data and self.table.state == OPEN:
+    def refuse_if_changed(self) -> None:
+        """Give up an open file that has been written to: its header's checks no longer hold."""
+        if self.table.state == OPEN:
             with contextlib.suppress(OSError):
-                if self._data.size() == len(self._data):
+                if stamp_of(self.path) == self._stamp:
                     return
             self.refuse("it has changed since it was opened")
 
@@ -132,6 +134,11 @@ def tables_in(folder: str) -> list[tuple[str, str, str]]:
     if not tables:
         raise InputError("no Syzygy tables there")
     return tables
+
+
+def stamp_of(path: str) -> tuple[int, int]:
+    status = Path(path).stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def map_file(path: Path) -> mmap.mmap:

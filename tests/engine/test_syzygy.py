@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import chess
@@ -13,10 +14,12 @@ import pytest
 from core.convert import position_of
 from core.errors import InputError
 from engine.syzygy.files import TableFiles
+from engine.syzygy.header import WDL
 from engine.syzygy.indexing import PLACINGS, leader_placings
 from engine.syzygy.material import key_of_name, name_of_key
 from engine.syzygy.probe import DRAWN, LOSS, UNKNOWN, ProbeStack, probe_wdl
 from engine.syzygy.prober import Prober
+from engine.syzygy.records import OPEN
 from tests.made_up_tables import write_table
 from tests.syzygy import compare, compare_made_up, random_position
 
@@ -142,3 +145,20 @@ def test_random_damage_gives_an_answer_or_a_refusal(copied, name):
         except InputError as error:
             causes.add(str(error).removeprefix(f"{copied / name} is not used: "))
     assert {"its header is damaged", "its contents are damaged"} <= causes
+
+
+@pytest.mark.parametrize("fill", [bytes, random.Random(7).randbytes], ids=["zeros", "noise"])
+def test_a_damaged_block_is_refused_and_not_misread(tables, copied, fill):
+    sound = (tables / "KRvKN.rtbw").read_bytes()
+    (copied / "KRvKN.rtbw").write_bytes(sound[:40_960] + fill(40_960) + sound[81_920:])
+    oracle, files = Prober(TableFiles(str(tables))), TableFiles(str(copied))
+    table, chance, tally = (
+        files.usable(key_of_name("KRvKN"), WDL).table,
+        random.Random(8),
+        Counter(),
+    )
+    for _ in range(1000):
+        pos, table.state = position_of(random_position(chance, "KRvKN")), OPEN
+        verdict = probe_wdl(files.wdl_tables, pos, ProbeStack())
+        tally["refused" if verdict == UNKNOWN else verdict == oracle.wdl(pos)] += 1
+    assert tally["refused"] > 20 * tally[False] and tally[True] > 0

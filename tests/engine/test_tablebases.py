@@ -183,17 +183,45 @@ def test_without_dtz_files_the_verdict_holds(host, tables, tmp_path):
     assert notes.count("KQvKR.rtbz is missing") == 1
 
 
-def test_a_file_that_fails_inside_the_search_is_named_once(host, tables, tmp_path):
-    (tmp_path / "KBNvK.rtbw").write_bytes((tables / "KBNvK.rtbw").read_bytes()[:1040])
+@pytest.mark.parametrize("clock", [0, 99])  # at 99, a short search of its own comes first
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:1040], lambda data: data[:-4016] + bytes(4016)],
+    ids=["truncated", "zeroed"],
+)
+def test_a_file_that_fails_inside_the_search_is_named_once(host, tables, tmp_path, damage, clock):
+    (tmp_path / "KBNvK.rtbw").write_bytes(damage((tables / "KBNvK.rtbw").read_bytes()))
     assert host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}") == ""
-    assert host.go("depth 8", FORK).notes.count(f"{tmp_path / 'KBNvK.rtbw'} is not used") == 1
-    assert host.go("depth 8", FORK).notes == ""
+    position = FORK.replace(" 0 1", f" {clock} 80")
+    assert host.go("depth 8", position).notes.count(f"{tmp_path / 'KBNvK.rtbw'} is not used") == 1
+    assert host.go("depth 8", position).notes == ""
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file be cut short")
-def test_a_file_that_is_cut_short_between_searches_is_given_up(host, tables, tmp_path):
-    shutil.copyfile(tables / "KBNvK.rtbw", tmp_path / "KBNvK.rtbw")
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file be rewritten")
+@pytest.mark.parametrize("share", [0, 1])
+def test_a_file_that_is_rewritten_between_searches_is_given_up(host, tables, tmp_path, share):
+    file = shutil.copyfile(tables / "KBNvK.rtbw", tmp_path / "KBNvK.rtbw")
+    os.utime(file, (0, 0))
     host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
     assert host.go("depth 7", FORK).last["cp"] == 19_997
-    (tmp_path / "KBNvK.rtbw").write_bytes(b"")
+    file.write_bytes(random.Random(6).randbytes(share * file.stat().st_size))
     assert "KBNvK.rtbw is not used: it has changed" in host.go("depth 7", FORK).notes
+
+    shutil.copyfile(tables / "KBNvK.rtbw", file)
+    host.set("SyzygyPath", "<empty>")
+    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    assert host.go("depth 7", FORK).last["cp"] == 19_997
+
+
+@pytest.mark.parametrize("clock", [100, 120])
+def test_the_tables_still_help_where_a_host_plays_on_after_fifty_moves(host, tables, clock):
+    host.set("SyzygyPath", tables)
+    assert host.go("depth 7", FORK.replace(" 0 1", f" {clock} 80")).last["cp"] == 19_997
+    answer = host.go("depth 2", LAST_CHANCE.replace(" 78 ", f" {clock} "))
+    assert answer.last["cp"] == 20_000
+
+
+def test_the_only_win_before_the_seventy_five_move_rule_is_found(host, tables):
+    host.set("SyzygyPath", tables)
+    answer = host.go("depth 2", LAST_CHANCE.replace(" 78 ", " 128 "))
+    assert (answer.move, answer.last["cp"]) == ("d4d3", 20_000)
