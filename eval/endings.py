@@ -20,7 +20,7 @@ from core.bitboards import (
     opponent,
     rank_of,
 )
-from core.jit.functions import compiled, inline
+from core.jit.functions import compiled, exported, inline
 from core.jit.intrinsics import lowest_bit, popcount
 from core.position import (
     Position,
@@ -66,7 +66,7 @@ def needs_mop_up(pos: Position) -> bool:
     return can_mate_bare_king(pos) or is_queen_against_rook(pos)
 
 
-@inline
+@exported
 def is_textbook_ending(pos: Position) -> bool:
     """Tell whether the win is a matter of mop-up, or the draw is known.
 

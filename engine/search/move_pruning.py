@@ -43,7 +43,8 @@ def can_prune_move(
         return depth <= NOISY_SEE_DEPTH and not see_at_least(pos, move, -margin * depth)
 
     # Late move pruning (LMP): near the horizon, a good quiet move would have been among the first.
-    if move_number >= (tunables.late_move_pruning_count + depth * depth) >> (not node.is_improving):
+    late = (tunables.late_move_pruning_count + depth * depth) >> (not node.is_improving)
+    if move_number >= late and not in_check(pos):
         node.picker.wants_quiets = False
 
     # Futility pruning: a quiet move changes the score too little to reach alpha. It goes by the

@@ -7,7 +7,7 @@ from core.position import in_check, is_noisy
 from engine.search.node import Node, extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play
-from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, Score, bound_of, is_loss, mated_at
+from engine.search.scores import DRAW, KNOWN_WIN, LOWER_BOUND, NO_SCORE, Score, bound_of, mated_at
 from engine.search.static_eval import set_static_eval, tt_adjusted_eval
 from engine.search.terminal import terminal_score
 from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store
@@ -68,13 +68,19 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
                     extend_pv(node, move, worker.stack[ply + 1])
                 if score >= beta:
                     break
-        if worker.is_selective and not is_loss(best_score):
-            node.picker.wants_quiets = False  # one evasion shows that it is no mate
+        if node.picker.wants_quiets and is_sound_evasion(worker, node, move, score):
+            node.picker.wants_quiets = False
 
     bound = bound_of(best_score, alpha, beta)
     entry = new_entry(best_move, best_score, node.raw_eval, 0, bound, ply)
     store(worker.tt, node.tt_key, entry)
     return best_score
+
+
+@inline
+def is_sound_evasion(worker: Worker, node: Node, move: Move, score: Score) -> bool:
+    """One evasion is enough to show that the check wins nothing, unless that one is a blunder."""
+    return worker.is_selective and score > -KNOWN_WIN and see_at_least(node.pos, move, 0)
 
 
 @inline

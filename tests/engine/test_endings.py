@@ -81,3 +81,12 @@ def test_textbook_draws_score_as_draws(fen):
 )
 def test_wins_that_look_like_fortresses_score_as_wins(fen):
     assert all(score is None or score > 200 for score in centipawns_in_all_mirrors(fen))
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize(
+    "fen", ["3Q4/8/8/1k6/8/5K2/8/1q6 b", "7Q/2k5/8/8/1K6/8/8/6q1 w", "7Q/8/2K5/8/8/8/5k2/4q3 w"]
+)
+def test_a_check_does_not_win_a_queen_because_the_first_evasions_lose_it(fen, depth):
+    line = Engine(hash_mb=1).search(chess.Board(fen), Limits(depth=depth)).lines[0]
+    assert abs(line.centipawns) < 100

@@ -22,6 +22,10 @@ def test_it_follows_the_engines_evaluation_and_searches_nothing(engine):
     assert engine.evaluate(hanging_queen) == 0
 
 
+def test_a_fortress_scores_nothing(engine):
+    assert engine.evaluate(chess.Board("8/8/4k3/1p1p1p1p/1P1P1P1P/8/3BK3/8 w - - 0 1")) == 0
+
+
 def test_what_is_no_position_is_refused(engine):
     with pytest.raises(TypeError, match=r"chess\.Board"):
         engine.evaluate(chess.STARTING_FEN)
