@@ -46,5 +46,5 @@ if __name__ == "__main__":
     arguments = vars(parser.parse_args())
     KERNEL.load()
     differences = arguments.pop("run")(**arguments)
-    print(len(differences), "differences", *differences[:10], sep="\n")
+    print(f"{len(differences)} differences", *differences[:10], sep="\n")
     sys.exit(bool(differences))

@@ -8,7 +8,7 @@ spoils the win. Tables that count in moves may tell one ply too few, but never w
 from core.convert import legal_moves
 from core.errors import InputError
 from core.make_move import make_move
-from core.position import FIFTY_MOVES, NO_EN_PASSANT, Position
+from core.position import FIFTY_MOVES, NO_EN_PASSANT, Position, copy_position
 from engine.syzygy.decompression import DAMAGED
 from engine.syzygy.files import TableFiles
 from engine.syzygy.header import DTZ, LOSSES_IN_PLIES, WDL, WINS_IN_PLIES
@@ -60,8 +60,12 @@ class Prober:
         ):
             return signed_dtz(verdict, 1)
 
-        # It knows nothing of en passant, and has only one side to move. The other looks ahead.
-        if pos.en_passant == NO_EN_PASSANT and (plies := self._stored_plies(pos, verdict)):
+        # It knows nothing of en passant, which is the best move if it changes the verdict.
+        if pos.en_passant != NO_EN_PASSANT and self.wdl(without_en_passant(pos)) != verdict:
+            return signed_dtz(verdict, 1)
+
+        # It has only one side to move. The other looks ahead.
+        if plies := self._stored_plies(pos, verdict):
             return signed_dtz(verdict, plies)
         distances = [dtz for dtz in map(self._dtz_through, children) if dtz * verdict > 0]
         return min(distances, default=signed_dtz(verdict, 1))
@@ -92,6 +96,14 @@ def children_of(pos: Position) -> list[Position]:
     for move, child in zip(moves, children, strict=True):
         make_move(pos, move, child)
     return children
+
+
+def without_en_passant(pos: Position) -> Position:
+    """Return a copy to probe, whose key is not kept right."""
+    copy = Position()
+    copy_position(copy, pos)
+    copy.en_passant = NO_EN_PASSANT
+    return copy
 
 
 def signed_dtz(verdict: Verdict, plies: int) -> int:

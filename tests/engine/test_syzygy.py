@@ -76,8 +76,10 @@ def test_en_passant_changes_verdicts_as_in_python_chess(tables):
             if board.is_valid() and chess.popcount(board.occupied) == 4:
                 verdict = prober.wdl(position_of(board))
                 assert verdict == oracle.probe_wdl(board), board.fen()
+                assert prober.dtz(position_of(board)) == oracle.probe_dtz(board), board.fen()
                 changed += verdict != oracle.probe_wdl(chess.Board(f"{board.board_fen()} w"))
     assert changed > 0
+    assert prober.dtz(position_of(chess.Board("8/8/8/8/Pp6/3k4/8/K7 b - a3 0 1"))) == 3
 
 
 def test_names_and_counts_are_those_of_the_format():
