@@ -6,8 +6,10 @@ from typing import Literal
 
 import chess
 
+from core.position import FIFTY_MOVES
 from engine.reports import Line
 from engine.search.scores import (
+    DRAW,
     EXACT,
     LOWER_BOUND,
     TABLEBASE_WIN,
@@ -30,6 +32,7 @@ class Root:
     wdl_model: WdlModel
     outcomes: dict[chess.Move, int] = field(default_factory=dict)  # 1, 0 or -1, from tablebases
     is_ranked_in_full: bool = False  # so that the search has nothing more to learn from them
+    lacks_dtz: bool = False  # so that the fifty-move rule may yet spoil a win among `outcomes`
 
     @property
     def tablebase_hits(self) -> int:
@@ -46,6 +49,9 @@ class Root:
         """Return a search's line as users see it. Tablebases overrule any score but a mate."""
         mate = moves_to_mate(score)
         outcome = self.outcomes.get(moves[0]) if moves else 0
+        reaches_fifty_moves = self.board.halfmove_clock + selective_depth >= FIFTY_MOVES
+        if self.lacks_dtz and reaches_fifty_moves and score == DRAW:
+            outcome = 0
         if mate is not None:
             wdl = CERTAIN_WIN if mate > 0 else CERTAIN_LOSS
         elif outcome is not None:

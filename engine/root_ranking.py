@@ -14,7 +14,7 @@ from engine.syzygy.prober import Prober
 FREE_PLIES = 60  # while the win needs no more of the hundred, the search may pick its own way
 
 # Ranks, far enough apart for any DTZ. Those of a loss are their negatives, and a draw's is 0.
-MATE = 40_000
+MATING = 40_000
 WON = 30_000
 UNSURE = 20_000  # a win, but it is not known whether within the fifty moves
 NEARLY_WON = 10_000
@@ -41,9 +41,10 @@ class RootRanker:
             return False
         best = max(by_wdl.values()).outcome
         unsure = [move for move, it in by_wdl.items() if best and it.rank == best * UNSURE]
+        self._root.lacks_dtz = self._has_fifty_move_rule
         if unsure and not self._judge(unsure, self._by_dtz, has_time):
             return False
-        self._root.is_ranked_in_full = True
+        self._root.is_ranked_in_full, self._root.lacks_dtz = True, False
         return True
 
     def _judge(
@@ -67,7 +68,7 @@ class RootRanker:
     def _by_wdl(self, after: chess.Board) -> Ranking:
         """Rank the move that has just been made by the win, draw and loss table alone."""
         if after.is_checkmate():
-            return Ranking(MATE, 1)
+            return Ranking(MATING, 1)
         is_too_late = self._has_fifty_move_rule and after.halfmove_clock >= FIFTY_MOVES
         if is_too_late or after.is_repetition(3):
             return Ranking(0, 0)

@@ -181,6 +181,7 @@ def test_without_dtz_files_the_verdict_holds(host, tables, tmp_path):
         assert "mate" in answer.last or answer.last["cp"] == 10_000 * verdict
         notes += answer.notes
     assert notes.count("KQvKR.rtbz is missing") == 1
+    assert host.go("depth 8", "8/8/8/4k3/8/5r2/8/KQ6 w - - 98 1").last["cp"] == 0
 
 
 @pytest.mark.parametrize("clock", [0, 99])  # at 99, a short search of its own comes first
