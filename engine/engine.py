@@ -85,7 +85,7 @@ class Engine:
 
     @property
     def parameters(self) -> Parameters:
-        """Return the classical weights in use. Beside a network, they score only bare kings."""
+        """Return the classical weights in use. Beside a network, they score textbook endings."""
         return parameters_beside(self.model)
 
     def wait_until_compiled(self) -> None:

@@ -34,7 +34,7 @@ from eval import terms
 from eval.evaluator import FULL_SCALE, Evaluator, count
 from eval.fortresses import is_fortress, may_be_fortress
 from eval.kpk import wins_kpk
-from eval.kqkr import kqkr_stage
+from eval.kqkr import LAST_STAGE, kqkr_stage
 from eval.regions import flood_fill, from_edge
 
 MINOR_PIECE = 3  # in pawns
@@ -45,8 +45,13 @@ STEPS_FOR_A_STAGE = 3  # a stage of queen against rook counts like so many steps
 
 
 @inline
+def has_bare_king(pos: Position) -> bool:
+    return not (has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]))
+
+
+@inline
 def can_mate_bare_king(pos: Position) -> bool:
-    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+    if not has_bare_king(pos):
         return False
     if straight_sliders(pos):
         return True
@@ -56,9 +61,20 @@ def can_mate_bare_king(pos: Position) -> bool:
 
 @inline
 def is_queen_against_rook(pos: Position) -> bool:
-    queens, rooks = pos.kinds[QUEEN], pos.kinds[ROOK]
-    is_one_each = popcount(pos.colors[WHITE]) == popcount(pos.colors[BLACK]) == 2
-    return is_one_each and queens != NO_SQUARES and rooks != NO_SQUARES
+    """Tell whether a queen, perhaps with more, plays against a lone rook."""
+    is_alone = has_lone_rook(pos, WHITE) or has_lone_rook(pos, BLACK)
+    return is_alone and pos.kinds[QUEEN] != NO_SQUARES
+
+
+@inline
+def has_lone_rook(pos: Position, color: Color) -> bool:
+    return popcount(pos.colors[color]) == 2 and pieces(pos, color, ROOK) != NO_SQUARES
+
+
+@inline
+def stage_against_rook(pos: Position, us: Color) -> int:
+    """Return the queen's progress. More material counts as all of it, or it would be given away."""
+    return kqkr_stage(pos, us) if popcount(pos.colors[us]) == 2 else LAST_STAGE + 1
 
 
 @inline
@@ -72,7 +88,7 @@ def is_textbook_ending(pos: Position) -> bool:
 
     A network leaves these endings to the classical terms.
     """
-    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+    if not has_bare_king(pos):
         is_held = may_be_fortress(pos) and (is_fortress(pos, WHITE) or is_fortress(pos, BLACK))
         return is_held or is_queen_against_rook(pos)
     return can_mate_bare_king(pos) or scale_factor(pos, stronger_side(pos)) <= NO_FORCED_MATE
@@ -88,8 +104,8 @@ def capped_by_material(pos: Position, score: int) -> int:
 
 @inline
 def stronger_side(pos: Position) -> Color:
-    """Return the side that plays against the bare king, or that has the queen."""
-    if has_several(pos.colors[WHITE]) and has_several(pos.colors[BLACK]):
+    """Return the side that plays against the bare king, or else against the lone rook."""
+    if not has_bare_king(pos):
         return WHITE if pieces(pos, WHITE, QUEEN) else BLACK
     return WHITE if has_several(pos.colors[WHITE]) else BLACK
 
@@ -98,16 +114,16 @@ def stronger_side(pos: Position) -> Color:
 def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
     """Mop-up evaluation: mate needs the bare king shut in at the edge, and the other king near."""
     us = stronger_side(pos)
-    if is_queen_against_rook(pos):
-        count(evaluator, us, terms.BARE_KING_APPROACH, STEPS_FOR_A_STAGE * kqkr_stage(pos, us))
+    if not has_bare_king(pos):
+        steps = STEPS_FOR_A_STAGE * stage_against_rook(pos, us)
+        count(evaluator, us, terms.BARE_KING_APPROACH, steps)
+        if popcount(pos.colors[us]) > 2:
+            count_king_hunt(evaluator, pos, us)
         return
-    strong_king, bare_king = king_square(pos, us), king_square(pos, opponent(us))
+    bare_king = king_square(pos, opponent(us))
     file, rank = file_of(bare_king), rank_of(bare_king)
     count(evaluator, us, terms.BARE_KING, 1)
-    from_centre = 6 - from_edge(file) - from_edge(rank)
-    count(evaluator, us, terms.BARE_KING_EDGE, SQUARES_FOR_A_STEP * from_centre)
-    steps_apart = abs(file - file_of(strong_king)) + abs(rank - rank_of(strong_king))
-    count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
+    count_king_hunt(evaluator, pos, us)
     if is_bishop_and_knight(pos):  # who must let the king out of one cage to drive it to the next
         knight = lowest_bit(pos.kinds[KNIGHT])
         count(evaluator, us, terms.BARE_KING_APPROACH, 7 - distance(knight, bare_king))
@@ -118,6 +134,16 @@ def count_mop_up(evaluator: Evaluator, pos: Position) -> None:
         cage = max(popcount(cage_of(pos, bare_king, us)), SMALLEST_CAGE)
         count(evaluator, us, terms.BARE_KING_EDGE, 64 - cage)
         count(evaluator, us, terms.BARE_KING_CORNER, 7)
+
+
+@inline
+def count_king_hunt(evaluator: Evaluator, pos: Position, us: Color) -> None:
+    """Count how near their king is to a corner, and to ours."""
+    ours, theirs = king_square(pos, us), king_square(pos, opponent(us))
+    from_centre = 6 - from_edge(file_of(theirs)) - from_edge(rank_of(theirs))
+    count(evaluator, us, terms.BARE_KING_EDGE, SQUARES_FOR_A_STEP * from_centre)
+    steps_apart = abs(file_of(theirs) - file_of(ours)) + abs(rank_of(theirs) - rank_of(ours))
+    count(evaluator, us, terms.BARE_KING_APPROACH, 14 - steps_apart)
 
 
 @inline
@@ -146,7 +172,7 @@ def scale_factor(pos: Position, us: Color) -> int:
     if pawns == 0 and ours - theirs <= MINOR_PIECE:
         return 0 if ours <= MINOR_PIECE else FULL_SCALE // 6
     if is_queen_against_rook(pos):
-        return FULL_SCALE * (kqkr_stage(pos, us) > 0)
+        return FULL_SCALE * (stage_against_rook(pos, us) > 0)
     if pawns == 0 and ours == 2 * MINOR_PIECE and not pieces(pos, us, BISHOP):
         return NO_FORCED_MATE  # two knights
     if pawns == 1 and popcount(occupied_squares(pos)) == 3:

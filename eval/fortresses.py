@@ -30,7 +30,7 @@ from core.jit.intrinsics import lowest_bit, popcount
 from core.position import Position, has_non_pawn_material, king_square, occupied_squares, pieces
 from eval.regions import flood_fill
 
-G7, H7 = 54, 55
+B6, B7, G7, H7, A8, B8 = 41, 49, 54, 55, 56, 57
 
 
 @inline
@@ -49,7 +49,9 @@ def is_fortress(pos: Position, us: Color) -> bool:
         return is_vancura(pos, us)
     if not ours:  # against pawns, it is the defender who may be winning
         return not has_several(pos.colors[opponent(us)]) and is_wrong_rook_pawn(pos, us)
-    return not ours & ~pos.kinds[BISHOP] and (is_wrong_rook_pawn(pos, us) or is_locked(pos, us))
+    if ours & ~pos.kinds[BISHOP]:
+        return False
+    return is_wrong_rook_pawn(pos, us) or is_knight_pawn_fortress(pos, us) or is_locked(pos, us)
 
 
 @inline
@@ -64,16 +66,27 @@ def is_wrong_rook_pawn(pos: Position, us: Color) -> bool:
 
 
 @inline
+def is_knight_pawn_fortress(pos: Position, us: Color) -> bool:
+    """Bishop and a pawn on b6 cannot beat a pawn on b7: to come near its king is stalemate."""
+    pawn = lowest_bit(pieces(pos, us, PAWN))
+    mirror = mirror_of(us, pawn)
+    is_blocked = pawn ^ mirror == B6 and contains(pieces(pos, opponent(us), PAWN), B7 ^ mirror)
+    is_guarded = A8 <= king_square(pos, opponent(us)) ^ mirror <= B8
+    return popcount(pos.colors[us]) == 3 and is_blocked and is_guarded
+
+
+@inline
 def is_locked(pos: Position, us: Color) -> bool:
-    """Tell whether no pawn of ours can move, and neither king nor bishop can get at theirs."""
+    """Tell whether no pawn of ours can move, and king and bishop cannot get at the blockers."""
     ours, theirs = pieces(pos, us, PAWN), pieces(pos, opponent(us), PAWN)
-    if advanced(us, ours) != theirs or attacked_by_pawns(us, ours) & theirs:
+    if advanced(us, ours) & ~(ours | theirs) or attacked_by_pawns(us, ours) & theirs:
         return False
+    blockers = theirs & advanced(us, ours)
     reach = squares_colored_like(lowest_bit(pos.kinds[BISHOP]))
-    if reach & theirs or pos.kinds[BISHOP] & ~reach:
+    if reach & blockers or pos.kinds[BISHOP] & ~reach:
         return False
-    walls = ours | attacked_by_pawns(opponent(us), theirs)
-    return not flood_fill(king_square(pos, us), walls) & theirs
+    walls = ours | attacked_by_pawns(opponent(us), blockers)
+    return not flood_fill(king_square(pos, us), walls) & blockers
 
 
 @inline
@@ -87,7 +100,7 @@ def is_vancura(pos: Position, us: Color) -> bool:
     if popcount(occupied_squares(pos)) != 5 or not our_rook or not their_rook:
         return False
     pawn = lowest_bit(pos.kinds[PAWN])
-    mirror = relative_square(us, 7 * (file_of(pawn) > 3))  # so that it is White's, on the left
+    mirror = mirror_of(us, pawn)
     pawn, rook = pawn ^ mirror, lowest_bit(our_rook) ^ mirror
     king, defender = king_square(pos, opponent(us)) ^ mirror, lowest_bit(their_rook) ^ mirror
     if file_of(pawn) != 0 or file_of(rook) != 0 or rook < pawn:
@@ -95,8 +108,14 @@ def is_vancura(pos: Position, us: Color) -> bool:
     if rank_of(pawn) == 6:  # the pawn has taken its king's shelter, and is held from behind
         return G7 <= king <= H7 and (file_of(defender) == 0 or pos.side != us)
     is_checking = rank_of(defender) == rank_of(king_square(pos, us) ^ mirror)
-    is_beside = file_of(defender) >= 4 and (rank_of(defender) == rank_of(pawn) or is_checking)
-    return is_beside and distance(king, H7) <= 1
+    is_in_time = rank_of(defender) == rank_of(pawn) or is_checking or pos.side != us
+    return is_in_time and file_of(defender) >= 4 and distance(king, H7) <= 1
+
+
+@inline
+def mirror_of(us: Color, pawn: Square) -> Square:
+    """Return what to XOR squares with, so that our pawn is White's and on the left."""
+    return relative_square(us, 7 * (file_of(pawn) > 3))
 
 
 @inline

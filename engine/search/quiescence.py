@@ -9,7 +9,7 @@ from engine.search.ordering import next_move, start_picking
 from engine.search.play import play
 from engine.search.scores import DRAW, KNOWN_WIN, LOWER_BOUND, NO_SCORE, Score, bound_of, mated_at
 from engine.search.static_eval import set_static_eval, tt_adjusted_eval
-from engine.search.terminal import terminal_score
+from engine.search.terminal import is_bare_king_stalemated, terminal_score
 from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store
 from engine.search.tt_cutoffs import is_tt_cutoff
 from engine.search.worker import Worker, should_stop
@@ -34,6 +34,10 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
     least_depth = 1 if tries_checks else 0  # an entry of depth 0 may know nothing of checks
     if not is_pv and is_tt_cutoff(worker, ply, entry, least_depth, beta):
         return entry_score(entry, ply)
+
+    # Stand pat is blind to stalemate, and a bare king's is both common and cheap to see.
+    if worker.is_selective and is_bare_king_stalemated(node):
+        return DRAW
 
     # Stand pat: nobody has to capture, so out of check the evaluation is a lower bound.
     set_static_eval(worker, ply, entry)

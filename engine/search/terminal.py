@@ -1,6 +1,6 @@
 """Nodes whose score follows from the rules: draws, mates and the distance to mate."""
 
-from core.bitboards import bit
+from core.bitboards import bit, has_several
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import lowest_bit, popcount
 from core.legality import is_legal
@@ -81,6 +81,12 @@ def is_one_move_apart(pos: Position, earlier: Position) -> bool:
     origin = lowest_bit(changed & pos.colors[pos.side])
     move = encode(origin, lowest_bit(changed ^ bit(origin)), NORMAL)
     return likely_key_after(pos, move) == earlier.key and is_legal(pos, move)
+
+
+@inline
+def is_bare_king_stalemated(node: Node) -> bool:
+    is_bare = not has_several(node.pos.colors[node.pos.side])
+    return is_bare and not in_check(node.pos) and not has_legal_move(node)
 
 
 @inline

@@ -61,6 +61,9 @@ def centipawns_in_all_mirrors(fen):
     "fen",
     [
         "8/8/4k3/1p1p1p1p/1P1P1P1P/8/3BK3/8 w",  # a locked wall
+        "8/p7/4k3/1p1p1p1p/1P1P1P1P/1P6/3BK3/8 w",  # with pawns to spare
+        "k7/1p6/1P6/8/8/3B4/3K4/8 w",  # the knight's pawn
+        "7k/6p1/8/5K1P/8/3B4/8/8 w",  # taking the pawn is stalemate
         "R7/6k1/P4r2/8/8/8/1K6/8 w",  # the Vancura position
         "7k/8/1p6/7P/8/3B4/4K3/8 w",  # the wrong bishop
         "8/8/3k4/3p4/8/8/2N1K3/8 w",  # a lone minor piece
@@ -75,6 +78,7 @@ def test_textbook_draws_score_as_draws(fen):
     [
         "8/8/4k3/1p1p1p1p/1P1P1P1P/8/2B1K3/8 w",  # the bishop gets at the wall
         "8/8/4k3/3p1p1p/3P1P1P/8/3BK3/8 w",  # the king walks round it
+        "2k5/Kp6/1P6/8/8/3B4/8/8 w",  # the king has left the corner to ours
         "R7/P4k2/8/8/8/8/1K6/6r1 w",  # the defending king can be skewered
         "7k/8/1p6/7P/8/4B3/4K3/8 w",  # the right bishop
     ],

@@ -36,6 +36,19 @@ def test_more_material_never_scores_less_against_a_bare_king(evaluation):
             assert sign * scorer.score(board) < more, (board.fen(), extra)
 
 
+@pytest.mark.parametrize("evaluation", ["classical", "nnue"])
+def test_a_queen_against_a_rook_gains_nothing_by_giving_a_piece_away(evaluation):
+    chance, scorer = random.Random(4), Scorer(load_model(evaluation))
+    for _ in range(500):
+        extra = chance.choice("PNBRQ")
+        board = random_ending(chance, f"KQ{extra}vKR")
+        sign, kind = 1 if board.turn else -1, chess.Piece.from_symbol(extra).piece_type
+        more = sign * scorer.score(board)
+        board.remove_piece_at(board.pieces(kind, board.turn).pop())
+        if board.is_valid():
+            assert sign * scorer.score(board) < more, (board.fen(), extra)
+
+
 def test_queen_against_rook_rises_as_the_tables_distance_falls(test_data):
     chance, classical = random.Random(3), Scorer(load_model("classical"))
     with chess.syzygy.open_tablebase(test_data / "syzygy") as tablebase:
