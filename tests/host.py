@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import chess
+import psutil
 
 ROOT = Path(__file__).parents[1]
 TAIPAN = [sys.executable, str(ROOT / "uci_main.py")]
@@ -60,6 +61,11 @@ class Host:
         for line in self.process.stdout:
             self._lines.put(line.decode().rstrip("\r\n"))
         self._lines.put(None)
+
+    def memory(self):
+        """Return the bytes in use. The process may be a mere launcher, with the engine as child."""
+        process = psutil.Process(self.process.pid)
+        return sum(it.memory_info().rss for it in [process, *process.children()])
 
     def send(self, *lines):
         """Send all the lines in one write."""

@@ -111,7 +111,8 @@ class Kernel:
                 return code
             if b"Traceback" in errors:
                 break
-        raise RuntimeError(errors.decode(errors="replace").strip() or "its process was killed")
+        ending = f"its process ended with exit code {compiler.returncode}"
+        raise RuntimeError(f"{ending}\n{errors.decode(errors='replace')}".strip())
 
     def _start_compiler(self) -> subprocess.Popen[bytes]:
         """Start a compiling process that holds none of our pipes, and outlives us and Ctrl-C."""

@@ -13,6 +13,8 @@ import sys
 import threading
 from typing import Any
 
+import psutil
+
 # A group of its own keeps Ctrl-C from a child, and lets us kill it with all that it started.
 if sys.platform == "win32":
     OWN_GROUP: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
@@ -32,7 +34,12 @@ def release(pid: int) -> None:
 
 def kill_group(pid: int) -> None:
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
+        family = []
+        with contextlib.suppress(psutil.Error):
+            family = [leader := psutil.Process(pid), *leader.children(recursive=True)]
+        for process in family:
+            with contextlib.suppress(psutil.Error):  # it has ended, or is not ours to kill
+                process.kill()
     else:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
@@ -46,7 +53,7 @@ def _tell(message: str) -> None:
 @functools.cache
 def _pipe_to_guardian() -> tuple["subprocess.Popen[bytes]", int]:
     process = subprocess.Popen(
-        [sys.executable, "-I", "-S", __file__],
+        [sys.executable, "-P", __file__],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

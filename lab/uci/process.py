@@ -137,7 +137,8 @@ class EngineProcess:
         if not self._killed:
             self._killed = True
             guardian.kill_group(self._process.pid)
-            self._process.wait()
+            with contextlib.suppress(subprocess.TimeoutExpired):  # the system may refuse a kill
+                self._process.wait(SECONDS_TO_QUIT)
             guardian.release(self._process.pid)
             self._unsent.put(b"")
 

@@ -82,10 +82,18 @@ def test_four_cold_starts_share_one_compile_and_a_warm_start_needs_no_numba(proj
 def test_a_compile_that_is_killed_halfway_is_started_again(project):
     process = project.start()
     wait_for((project.folder / "compiles").exists)
-    for compiler in psutil.Process(process.pid).children(recursive=True):
-        compiler.kill()
+    family = psutil.Process(process.pid).children(recursive=True)
+    # On Windows, an environment's python.exe is a launcher, and the interpreter is its child.
+    (compiler,) = [it for it in family if "core.jit.build" in it.cmdline() and not it.children()]
+    compiler.kill()
     assert process.communicate()[0].strip() == "42 False"
     assert project.compiles == 2
+
+
+def test_a_compile_that_always_dies_is_reported_with_its_exit_code(project):
+    with project.source.open("a") as source:
+        source.write("    import os\n    os._exit(77)\n")
+    assert "compiling failed: its process ended with exit code 77" in project.run()
 
 
 def test_the_compile_goes_on_after_its_starter_has_quit_and_holds_none_of_its_pipes(project):

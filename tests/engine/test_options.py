@@ -1,7 +1,6 @@
 import re
 
 import chess
-import psutil
 import pytest
 
 from engine.search.tunables import FORMER_NAMES, RANGES
@@ -104,7 +103,7 @@ def test_memory_follows_the_hash_size(host):
     def megabytes_with(size):
         assert host.set("Hash", size) == ""
         host.go("depth 5")
-        return psutil.Process(host.process.pid).memory_info().rss >> 20
+        return host.memory() >> 20
 
     assert 512 < megabytes_with(512) < 512 + 200
     assert megabytes_with(16) < 16 + 200

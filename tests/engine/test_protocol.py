@@ -4,7 +4,6 @@ import subprocess
 import time
 
 import chess
-import psutil
 import pytest
 
 from tests.games import KIWIPETE, random_game
@@ -160,10 +159,10 @@ def test_odd_spellings(host):
 
 def test_an_overlong_line_is_not_held_in_memory(host):
     host.ask()
-    before = psutil.Process(host.process.pid).memory_info().rss
+    before = host.memory()
     (message,) = host.ask(b"go " + b"x" * 100_000_000)
     assert "over 1 MB" in message
-    assert psutil.Process(host.process.pid).memory_info().rss < before + 20_000_000
+    assert host.memory() < before + 20_000_000
 
 
 def test_an_overlong_position_is_refused_like_any_other(host):

@@ -3,9 +3,11 @@ import re
 import sys
 
 import chess
+import psutil
 import pytest
 
 from core.errors import InputError
+from lab.uci import guardian
 from lab.uci.client import EngineClient, position_command
 from lab.uci.process import EngineError, EngineProcess, EngineTimeoutError
 from lab.uci.search import ScoredPv, SearchResult, UciScore
@@ -97,6 +99,15 @@ def test_an_engine_that_stops_reading_times_out():
     with pytest.raises(EngineTimeoutError):
         process.expect("bestmove", 0.1)
     assert not process.running
+
+
+def test_an_engine_that_cannot_be_killed_is_not_waited_for(monkeypatch):
+    process = EngineProcess([sys.executable, "-c", "import time; time.sleep(600)"], None)
+    kill_group, spared = guardian.kill_group, []
+    monkeypatch.setattr(guardian, "kill_group", spared.append)
+    process.kill()
+    assert psutil.pid_exists(spared[0]) and not process.running
+    kill_group(spared[0])
 
 
 @pytest.mark.parametrize(
