@@ -6,7 +6,7 @@ class InputError(ValueError):
 
 
 class CompileError(RuntimeError):
-    """The engine could not be compiled. The message ends with the compiler's own words."""
+    """The engine could not be compiled, or its compiled code not loaded. The message says why."""
 
 
 def refuse_newer_format(version: int, known: int, source: object = None) -> None:

@@ -1,6 +1,13 @@
 """The engine's compiled code."""
 
-from core.jit.kernel import Kernel
+from typing import TYPE_CHECKING
+
+from core.jit.target import IS_FROZEN
+
+if TYPE_CHECKING or not IS_FROZEN:
+    from core.jit.kernel import Kernel
+else:
+    from core.jit.library import Library as Kernel
 
 KERNEL = Kernel(
     "core.convert",

@@ -2,6 +2,7 @@
 
 import os
 import queue
+import shlex
 import subprocess
 import sys
 import threading
@@ -12,7 +13,8 @@ import chess
 import psutil
 
 ROOT = Path(__file__).parents[1]
-TAIPAN = [sys.executable, str(ROOT / "uci_main.py")]
+PROGRAM = shlex.split(os.environ.get("TAIPAN_PROGRAM", ""))  # to test in place of the sources
+TAIPAN = PROGRAM or [sys.executable, str(ROOT / "uci_main.py")]
 PATIENCE = 120  # seconds; only a hang takes so long
 NUMBERS = "depth seldepth multipv cp mate nodes nps hashfull tbhits time currmovenumber".split()  # noqa: SIM905
 

@@ -25,6 +25,11 @@ from core.jit.target import OVERRUN_FLAG, TARGET
 
 def compile_exported(features: str) -> bytes:
     """Compile every exported function that has been imported, and all that they call."""
+    return emit_object(translate_exported(), replace(TARGET, features=features).machine())
+
+
+def translate_exported() -> Any:
+    """Return the LLVM module of those functions. Only the exported ones are public."""
     exports = [declaration for declaration in DECLARATIONS.values() if declaration.exported]
     with global_compiler_lock:
         module = Program().translate(exports)
@@ -33,8 +38,12 @@ def compile_exported(features: str) -> bytes:
     for symbol in (*module.functions, *module.global_variables):
         if not symbol.is_declaration and symbol.name not in public:
             symbol.linkage = "internal"
-    machine = replace(TARGET, features=features).machine()
-    module.data_layout = str(machine.target_data)
+    return module
+
+
+def emit_object(module: Any, machine: Any) -> bytes:
+    """Optimise the module for a machine, and return the object file."""
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
     module.verify()
     tuning = llvm.create_pipeline_tuning_options(speed_level=3)
     tuning.loop_vectorization = False  # the loops here are too short to gain by it

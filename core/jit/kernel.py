@@ -1,6 +1,5 @@
 """Loads compiled code into this process: from the cache, or from a process that compiles it."""
 
-import ctypes
 import hashlib
 import importlib
 import importlib.util
@@ -11,16 +10,15 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import llvmlite
 from llvmlite import binding as llvm
 
 from core.errors import CompileError
 from core.jit import cache
-from core.jit.functions import DECLARATIONS, Function
-from core.jit.records import Record, annotations_of, c_type
-from core.jit.target import OVERRUN_FLAG, TARGET
+from core.jit.calls import bind_exports
+from core.jit.sources import digest_of_sources
+from core.jit.target import TARGET
 
 ATTEMPTS = 3  # a compile that is killed is started again
 MOSTLY_VECTORS, MIXED = "vectors", "mixed"  # kinds of code, as the compiling process is told
@@ -37,6 +35,7 @@ class Kernel:
         self._is_mostly_vectors = is_mostly_vectors
         self.features = TARGET.features if is_mostly_vectors else TARGET.features_for_mixed_code
         self._modules = [importlib.import_module(name) for name in modules]
+        self.sources = digest_of_sources(self._modules)
         self.file = cache.cache_file(self._fingerprint())
         self.error: CompileError | None = None
         self._starting = threading.Lock()
@@ -73,19 +72,9 @@ class Kernel:
     def _fingerprint(self) -> str:
         numba = importlib.util.find_spec("numba")
         numba_version = Path(str(numba and numba.origin)).with_name("_version.py")
-        jit = Path(__file__).parent
-        folders = [
-            jit,
-            jit.parent,
-            *(Path(str(module.__file__)).parent for module in self._modules),
-        ]
-        sources = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
         names = [module.__name__ for module in self._modules]
-        setup = names, TARGET, self.features, llvmlite.__version__, sys.version
-        digest = hashlib.sha256(repr(setup).encode())
-        for source in dict.fromkeys([numba_version, *sources]):
-            digest.update(source.name.encode() + source.read_bytes())
-        return digest.hexdigest()[:24]
+        setup = names, TARGET, self.features, llvmlite.__version__, sys.version, self.sources
+        return hashlib.sha256(repr(setup).encode() + numba_version.read_bytes()).hexdigest()[:24]
 
     def _finish(self, obtain_code: Callable[[], bytes]) -> None:
         try:
@@ -134,27 +123,5 @@ class Kernel:
         linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), TARGET.machine())
         linker.add_object_file(llvm.ObjectFileRef.from_data(code))
         linker.finalize_object()
-        overrun = ctypes.c_int32.from_address(linker.get_global_value_address(OVERRUN_FLAG))
-        for declaration in list(DECLARATIONS.values()):
-            if declaration.exported and (
-                address := linker.get_function_address(declaration.symbol)
-            ):
-                declaration.machine_code = _callable_at(address, declaration.function, overrun)
+        bind_exports(linker.get_global_value_address)
         linker.detach()  # never freed: a thread may be running the code while Python exits
-
-
-def _callable_at(address: int, source: Function, overrun: ctypes.c_int32) -> Function:
-    kinds = {name: c_type(hint) for name, hint in annotations_of(source).items()}
-    result = kinds.pop("return")
-    passed = [ctypes.POINTER(kind) if issubclass(kind, Record) else kind for kind in kinds.values()]
-    function: Any = ctypes.CFUNCTYPE(result, *passed)(address)
-
-    def raise_on_overrun(value: Any, *call: Any) -> Any:
-        if overrun.value:
-            overrun.value = 0
-            raise IndexError(f"an index was out of range in a call of {source.__name__}")
-        return value
-
-    if TARGET.checks_bounds:
-        function.errcheck = raise_on_overrun
-    return function  # type: ignore[no-any-return]

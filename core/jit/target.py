@@ -2,10 +2,14 @@
 
 import contextlib
 import os
+import sys
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from llvmlite import binding as llvm
+IS_FROZEN = hasattr(sys, "frozen")  # by PyInstaller, into a program that has no LLVM
+if not IS_FROZEN:
+    from llvmlite import binding as llvm
 
 SLOW_AT_PEXT = ("bdver", "znver1", "znver2")  # these have the instruction, in microcode
 SLOWED_BY_AVX512 = ("skylake-avx512", "cascadelake", "cooperlake")  # it lowers their clock
@@ -29,15 +33,16 @@ class Target:
             return self.features.replace("+avx512", "-avx512")
         return self.features
 
-    def machine(self) -> Any:
-        """Return LLVM's code generator, set up as numba sets it up on each system."""
+    def machine(self, is_for_library: bool = False) -> Any:
+        """Return LLVM's code generator: for a shared library, or else as numba sets it up."""
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         target = llvm.Target.from_triple(self.triple)
+        create = partial(target.create_target_machine, self.processor, self.features, opt=3)
+        if is_for_library:
+            return create(reloc="pic", codemodel="small")
         relocation = {"x86": "static", "ppc": "pic"}.get(target.name[:3], "default")
-        return target.create_target_machine(
-            self.processor, self.features, opt=3, reloc=relocation, codemodel="jitdefault", jit=True
-        )
+        return create(reloc=relocation, codemodel="jitdefault", jit=True)
 
 
 def _chosen_target() -> Target:
@@ -54,7 +59,7 @@ def _chosen_target() -> Target:
     )
 
 
-TARGET = _chosen_target()
+TARGET = Target("", "generic", "", checks_bounds=False) if IS_FROZEN else _chosen_target()
 
 # With bounds checks on, an index out of range sets this variable and is taken for 0.
 OVERRUN_FLAG = "taipan.overrun"

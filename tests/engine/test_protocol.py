@@ -7,16 +7,18 @@ import chess
 import pytest
 
 from tests.games import KIWIPETE, random_game
-from tests.host import TAIPAN, Host, board_of
+from tests.host import PROGRAM, TAIPAN, Host, board_of
 
 MATE_IN_1 = "6k1/8/6K1/8/8/8/8/R7 w - - 0 1"
 ONE_MOVE = "k7/8/1K6/5R2/8/8/8/8 b - - 0 1"
+from_source = pytest.mark.skipif(bool(PROGRAM), reason="is about starting from the sources")
 
 
 def count(lines, start="bestmove"):
     return sum(line.startswith(start) for line in lines)
 
 
+@from_source
 def test_uci_is_answered_before_anything_large_is_imported(kernel):
     result = subprocess.run(
         [TAIPAN[0], "-X", "importtime", TAIPAN[1]],
@@ -222,6 +224,7 @@ def test_perft_d_eval_bench_and_debug(host):
     assert "searching" in host.go("depth 1").notes
 
 
+@from_source
 def test_a_cold_engine_plays_at_once_and_then_changes_to_the_compiled_search(tmp_path):
     with Host(TAIPAN_CACHE_DIR=tmp_path, cwd=tmp_path) as host:
         assert host.ask("uci")[-1] == "uciok"
