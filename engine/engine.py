@@ -207,7 +207,7 @@ class Engine:
         self, root: Root, limits: Limits, budget: Budget, signals: Signals, tell: OnProgress
     ) -> Report:
         if not KERNEL.is_loaded and (
-            result := stand_in(root, self.parameters, limits, budget, signals)
+            result := stand_in(root, self.parameters, limits, budget, signals, tell)
         ):
             return result
         choose = partial(self._quick_choice, tell)

@@ -1,12 +1,14 @@
 """The reference searcher plays while the compiled one is not there yet."""
 
 import contextlib
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import chess
 
 from engine.clock import Budget
+from engine.compile_wait import wait_for_compile
 from engine.kernel import KERNEL
 from engine.limits import Limits
 from engine.reference.chess_game import ChessGame
@@ -14,12 +16,11 @@ from engine.reference.minimax import Verdict, alpha_beta
 from engine.reports import Report
 from engine.root import Root
 from engine.search.scores import DRAW
-from engine.signals import Signals
+from engine.signals import OnProgress, Signals
 from eval.parameter_file import Parameters
 from eval.plain import plain_score
 
 DEPTHS = (1, 2)  # an odd depth would take any defended pawn with its last move
-SECONDS_BETWEEN_LOOKS = 0.005
 
 
 class OutOfTimeError(Exception):
@@ -48,7 +49,12 @@ class HurriedGame(ChessGame):
 
 
 def stand_in(
-    root: Root, parameters: Parameters, limits: Limits, budget: Budget, signals: Signals
+    root: Root,
+    parameters: Parameters,
+    limits: Limits,
+    budget: Budget,
+    signals: Signals,
+    tell: OnProgress,
 ) -> Report | None:
     """Find a move while waiting for the compiled code. Return None if that came in time."""
     wait = budget.soft if budget.can_save_time else 0.8 * budget.hard  # the machine is busy
@@ -63,9 +69,10 @@ def stand_in(
         for depth in DEPTHS:
             found, reached = alpha_beta(game, depth), depth
 
-    while not must_stop() and not KERNEL.wait(SECONDS_BETWEEN_LOOKS):
-        pass
+    wait_for_compile(must_stop, lambda note: tell(Report(note=note)))
     if KERNEL.is_loaded and not must_stop():
+        if not limits.is_timed:  # no clock was running, so the search's time and speed start here
+            signals.started = time.perf_counter()
         return None
     score = round(found.value if root.board.turn == chess.WHITE else -found.value)
     cause = KERNEL.error or "Taipan is still compiling, which it does once"
