@@ -104,7 +104,8 @@ class TableFiles:
         self._opener = Opener(open_wdl_file)
         self.wdl_tables = WdlTables()
         self.wdl_tables.count, self.wdl_tables.tables = len(wdl_files), pointer_to(self._records)
-        self.wdl_tables.opener = ctypes.cast(self._opener, ctypes.c_void_p).value or 0
+        # `ctypes.cast` would tie the callback into a reference cycle, and the files with it.
+        self.wdl_tables.opener = ctypes.c_void_p.from_buffer(self._opener).value or 0
         self.wdl_tables.most_pieces = max(
             (len(Path(path).stem) - len("v") for path in paths[WDL].values()), default=0
         )

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import shutil
+import weakref
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
@@ -92,6 +93,14 @@ def test_names_and_counts_are_those_of_the_format():
 def test_castling_rights_and_too_many_pieces_are_unknown(tables, fen):
     files = TableFiles(str(tables))
     assert probe_wdl(files.wdl_tables, position_of(chess.Board(fen)), ProbeStack()) == UNKNOWN
+
+
+def test_files_are_let_go_as_soon_as_their_tables_are(tables):
+    """Windows lets nobody move or delete a file that is still mapped."""
+    files = TableFiles(str(tables))
+    file = weakref.ref(files.usable(key_of_name("KQvK"), ".rtbw"))
+    del files
+    assert file() is None
 
 
 def test_only_the_files_that_a_probe_needs_are_opened(tables):
