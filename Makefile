@@ -4,13 +4,14 @@
 #   make dist                       the downloads for Windows and Linux, in dist/
 #   make dist-linux, dist-windows   one of them
 
-EXE ?= taipan
-EVALFILE ?=
-PYTHON ?= python3
-BUILD ?= build
+EXE := taipan
+EVALFILE :=
+PYTHON := python3
+BUILD := build
+DIST := dist
 
 VERSION := $(shell cut -d '"' -f 2 engine/version.py)
-SOURCES := $(shell find core eval engine -name "*.py") standalone/translate.py standalone/emit.py
+SOURCES := $(shell find core eval engine -name "*.py") $(addprefix standalone/,digest.py translate.py emit.py)
 PACKAGES := chardet chess psutil llvmlite pyinstaller
 COMPILER_PACKAGES := numba filelock platformdirs
 PIP := -m pip install -q -c $(BUILD)/constraints.txt
@@ -19,7 +20,13 @@ need = @command -v $(1) >/dev/null || { echo "$(1) is missing: install $(2)" >&2
 unexport NUMBA_CPU_NAME NUMBA_CPU_FEATURES NUMBA_BOUNDSCHECK PYTHONPATH
 .PHONY: program dist dist-linux dist-windows clean
 .DELETE_ON_ERROR:
-.SECONDARY:
+
+ifneq ($(shell test -z "$(EVALFILE)" || test -f "$(EVALFILE)" || echo missing),)
+$(error EVALFILE: $(EVALFILE): no such file)
+endif
+ifneq ($(shell test -d "$(EXE)" && echo folder),)
+$(error EXE: $(EXE) is a folder)
+endif
 
 # $(call freeze,PYTHON,STAGE,folder or file) leaves the program in STAGE/frozen.
 freeze = $(1) -m PyInstaller -y --log-level WARN --workpath $(2)/work --distpath $(2)/frozen \
@@ -30,7 +37,6 @@ freeze = $(1) -m PyInstaller -y --log-level WARN --workpath $(2)/work --distpath
 VENV_PYTHON := $(BUILD)/venv/bin/python
 
 program: $(BUILD)/native/libraries/native.so
-	@test ! -d "$(EXE)" || { echo "EXE: $(EXE) is a folder" >&2; exit 1; }
 	$(VENV_PYTHON) -m standalone.network $(BUILD)/native/taipan.nnue "$(EVALFILE)"
 	rm -rf $(BUILD)/native/work
 	$(call freeze,$(VENV_PYTHON),$(BUILD)/native,file)

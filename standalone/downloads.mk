@@ -6,10 +6,11 @@ IN_WINE := standalone/wine.sh $(BUILD)/wine
 MINGW := x86_64-w64-mingw32-gcc
 
 # The libraries that processor.c chooses from, each with its bitcode and LLVM's processor.
-CODES := baseline avx2 avx2-pext
+CODES := baseline avx2 avx2-pext avx512
 FOR_baseline := plain x86-64
 FOR_avx2 := plain x86-64-v3
 FOR_avx2-pext := pext x86-64-v3
+FOR_avx512 := pext x86-64-v4
 BITCODES := $(BUILD)/plain.bc $(BUILD)/pext.bc
 
 LINUX := taipan-$(VERSION)-linux-x86-64
@@ -27,26 +28,26 @@ define gather
 	rm -rf $(2)/work $(2)/frozen
 	$(call freeze,$(1),$(2),folder) </dev/null
 	mv $(2)/frozen/taipan $(2)/frozen/$(3)
-	cp standalone/README.txt $(2)/frozen/$(3)
+	cp standalone/README.txt standalone/CREDITS.txt $(2)/frozen/$(3)
 	cp LICENSE $(2)/frozen/$(3)/LICENSE.txt
-	mkdir -p dist
+	mkdir -p $(DIST)
 endef
 
 dist: dist-windows dist-linux
-	cd dist && sha256sum $(WINDOWS).zip $(LINUX).tar.gz >SHA256SUMS
+	cd $(DIST) && sha256sum $(WINDOWS).zip $(LINUX).tar.gz >SHA256SUMS
 
 dist-linux: $(foreach name,processor $(CODES),$(BUILD)/linux/libraries/$(name).so)
 	$(call gather,$(CONDA_PYTHON),$(BUILD)/linux,$(LINUX))
-	tar -czf dist/$(LINUX).tar.gz --owner 0 --group 0 -C $(BUILD)/linux/frozen $(LINUX)
+	tar -czf $(DIST)/$(LINUX).tar.gz --owner 0 --group 0 -C $(BUILD)/linux/frozen $(LINUX)
 
 dist-windows: $(BUILD)/wine/installed \
 		$(foreach name,processor $(CODES),$(BUILD)/windows/libraries/$(name).dll)
 	$(call gather,$(IN_WINE) wine python,$(BUILD)/windows,$(WINDOWS))
-	$(CONDA_PYTHON) -m zipfile -c dist/$(WINDOWS).zip $(BUILD)/windows/frozen/$(WINDOWS)
+	$(CONDA_PYTHON) -m zipfile -c $(DIST)/$(WINDOWS).zip $(BUILD)/windows/frozen/$(WINDOWS)
 
 $(BUILD)/plain.bc: FEATURES :=
 $(BUILD)/pext.bc: FEATURES := +bmi2
-$(BITCODES): $(SOURCES) $(BUILD)/conda/installed
+$(BITCODES): $(SOURCES) standalone/downloads.mk $(BUILD)/conda/installed
 	NUMBA_CPU_NAME=generic NUMBA_CPU_FEATURES=$(FEATURES) $(CONDA_PYTHON) -m standalone.translate $@
 
 $(BUILD)/linux/libraries/%.so: $(BITCODES)
@@ -69,9 +70,9 @@ $(BUILD)/windows/libraries/processor.dll: standalone/processor.c | $(BUILD)/wine
 	$(LINK_WINDOWS) -o $@ $<
 
 $(BUILD)/conda/installed: $(BUILD)/constraints.txt
-	$(call need,micromamba,it to fetch conda-forge's Python)
+	$(call need,micromamba,it from conda-forge; it fetches the Python that goes into the downloads)
 	rm -rf $(@D)
-	micromamba create -q -y -p $(abspath $(@D)) --override-channels -c conda-forge python=3.11 pip
+	micromamba create -q -y -p "$(abspath $(@D))" --override-channels -c conda-forge python=3.11 pip
 	$(CONDA_PYTHON) $(PIP) $(PACKAGES) $(COMPILER_PACKAGES)
 	touch $@
 

@@ -13,7 +13,7 @@ from engine.engine import Engine
 from engine.limits import Limits
 
 USAGE = "genfens N seed S book FILE"
-COMMAND = re.compile(r"genfens (\d{1,18}) seed (-?\d{1,30}) book (.+)")
+COMMAND = re.compile(r"genfens (\d{1,18}) seed (-?\d{1,30}) book (.+?\.epd|\S+)(?: +(.+))?")
 PLIES_FROM_START, PLIES_FROM_BOOK = (8, 9), (2, 3)  # both odd and even, so either side may move
 JUDGING = Limits(nodes=5000)
 LARGEST_ADVANTAGE = 300  # in centipawns
@@ -24,6 +24,8 @@ def genfens(command: str) -> Iterator[str]:
     """Yield the lines that answer the command. The same seed gives the same lines."""
     if not (words := COMMAND.fullmatch(command)):
         raise InputError(f"expected `{USAGE}`, where FILE is an EPD file or None")
+    if words[4]:
+        raise InputError(f"genfens takes no `{words[4]}`")
     count, chance, book = int(words[1]), random.Random(int(words[2])), words[3]
     starts = [chess.STARTING_FEN] if book == "None" else read_book(Path(book))
     plies = PLIES_FROM_START if book == "None" else PLIES_FROM_BOOK

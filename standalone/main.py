@@ -35,17 +35,20 @@ def answer(arguments: list[str]) -> Iterable[str]:
     from core.jit.library import best_code
     from standalone.genfens import genfens
 
-    command = arguments[0].split(" ")[0]
+    command, *words = [*arguments[0].split(" "), *arguments[1:]]
+    if words[-1:] == ["quit"]:  # as OpenBench ends its arguments
+        words.pop()
     if {"-h", "--help"} & set(arguments) and command in ("bench", "genfens", "-h", "--help"):
         return [HELP]
     if command == "--version":
         return [f"Taipan {VERSION}", f"Code: {best_code()}"]
     if command == "bench":
-        return run_bench([*arguments[0].split()[1:], *arguments[1:]])
-    if command == "genfens":  # OpenBench ends it with the argument `quit`
-        return genfens(" ".join(arguments).removesuffix(" quit").strip())
+        return run_bench(words)
+    if command == "genfens":
+        return genfens(" ".join([command, *words]).strip())
     raise InputError(
-        f"this program has no `{command}`. Other commands need {FULL_INSTALL}"
+        f"this program has no `{command}`. With no arguments it speaks UCI, and --help lists its "
+        f"commands. Others need {FULL_INSTALL}"
     )
 
 
@@ -67,14 +70,13 @@ def main() -> int:
     try:
         # Before any UCI, so that a wrong library ends the program and plays no weak games.
         from engine.kernel import KERNEL
-        from engine.uci.dialogue import Dialogue
         from engine.uci.loop import serve
 
         KERNEL.load()
         if not sys.argv[1:]:
             serve()
         for line in answer(sys.argv[1:]):
-            Dialogue().send(line)
+            print(line, flush=True)
     except (InputError, CompileError) as error:
         print(f"taipan: {error}", file=sys.stderr)
         return BAD_INPUT

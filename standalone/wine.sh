@@ -24,4 +24,4 @@ if [ ! -e "$WINEPREFIX/ready" ]; then
     cp "$python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32" # wine's has no crealf
     touch "$WINEPREFIX/ready"
 fi
-exec "$@"
+"$@" 2>&1 | cat # under wine, Python cannot start with a file as its output

@@ -15,6 +15,8 @@ import psutil
 ROOT = Path(__file__).parents[1]
 PROGRAM = shlex.split(os.environ.get("TAIPAN_PROGRAM", ""))  # to test in place of the sources
 TAIPAN = PROGRAM or [sys.executable, str(ROOT / "uci_main.py")]
+IS_WINDOWS = os.name == "nt" or TAIPAN[-1].endswith(".exe")  # the engine is, perhaps under wine
+PATH_SEPARATOR = ";" if IS_WINDOWS else ":"
 PATIENCE = 120  # seconds; only a hang takes so long
 NUMBERS = "depth seldepth multipv cp mate nodes nps hashfull tbhits time currmovenumber".split()  # noqa: SIM905
 
@@ -64,10 +66,13 @@ class Host:
             self._lines.put(line.decode().rstrip("\r\n"))
         self._lines.put(None)
 
-    def memory(self):
-        """Return the bytes in use. The process may be a mere launcher, with the engine as child."""
+    def processes(self):
+        """The process may be a mere launcher, with the engine as its child."""
         process = psutil.Process(self.process.pid)
-        return sum(it.memory_info().rss for it in [process, *process.children()])
+        return [process, *process.children()]
+
+    def memory(self):
+        return sum(process.memory_info().rss for process in self.processes())
 
     def send(self, *lines):
         """Send all the lines in one write."""

@@ -17,7 +17,6 @@ from llvmlite import binding as llvm
 from core.errors import CompileError
 from core.jit import cache
 from core.jit.calls import bind_exports
-from core.jit.sources import digest_of_sources
 from core.jit.target import TARGET
 
 ATTEMPTS = 3  # a compile that is killed is started again
@@ -35,7 +34,6 @@ class Kernel:
         self._is_mostly_vectors = is_mostly_vectors
         self.features = TARGET.features if is_mostly_vectors else TARGET.features_for_mixed_code
         self._modules = [importlib.import_module(name) for name in modules]
-        self.sources = digest_of_sources(self._modules)
         self.file = cache.cache_file(self._fingerprint())
         self.error: CompileError | None = None
         self._starting = threading.Lock()
@@ -72,9 +70,19 @@ class Kernel:
     def _fingerprint(self) -> str:
         numba = importlib.util.find_spec("numba")
         numba_version = Path(str(numba and numba.origin)).with_name("_version.py")
+        jit = Path(__file__).parent
+        folders = [
+            jit,
+            jit.parent,
+            *(Path(str(module.__file__)).parent for module in self._modules),
+        ]
+        sources = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
         names = [module.__name__ for module in self._modules]
-        setup = names, TARGET, self.features, llvmlite.__version__, sys.version, self.sources
-        return hashlib.sha256(repr(setup).encode() + numba_version.read_bytes()).hexdigest()[:24]
+        setup = names, TARGET, self.features, llvmlite.__version__, sys.version
+        digest = hashlib.sha256(repr(setup).encode())
+        for source in dict.fromkeys([numba_version, *sources]):
+            digest.update(source.name.encode() + source.read_bytes())
+        return digest.hexdigest()[:24]
 
     def _finish(self, obtain_code: Callable[[], bytes]) -> None:
         try:

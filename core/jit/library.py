@@ -8,7 +8,6 @@ from pathlib import Path
 
 from core.errors import CompileError
 from core.jit.calls import bind_exports
-from core.jit.sources import digest_of_sources
 
 FOLDER = Path(__file__).parents[2] / "libraries"
 SUFFIX = ".dll" if sys.platform == "win32" else ".so"
@@ -22,7 +21,9 @@ class Library:
     error = None
 
     def __init__(self, *modules: str) -> None:
-        sources = digest_of_sources([importlib.import_module(name) for name in modules])
+        for module in modules:  # which registers its exported functions
+            importlib.import_module(module)
+        sources = importlib.import_module("built_from").SOURCES  # see standalone/taipan.spec
         library = open_library(name := best_code())
         address = address_in(library, SOURCES_SYMBOL)
         if not address or ctypes.string_at(address) != sources.encode():

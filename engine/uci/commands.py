@@ -6,6 +6,7 @@ from core.convert import position_of, to_chess_move
 from core.errors import InputError
 from core.perft import MAX_PERFT_DEPTH, leaves_by_move
 from engine.bench import BENCH_DEPTH, bench
+from engine.compile_wait import wait_for_compile
 from engine.engine import Engine
 from engine.kernel import KERNEL
 from engine.reports import Report
@@ -71,7 +72,7 @@ class Commands:
         )
 
     def bench(self, arguments: str, signals: Signals) -> str:
-        if not is_compiled_in_time(signals):
+        if not self._is_compiled_in_time(signals):
             return ""
         for line in bench(whole_number(arguments) or BENCH_DEPTH, signals=signals):
             if line.endswith("nps"):
@@ -81,7 +82,7 @@ class Commands:
 
     def eval(self, arguments: str, signals: Signals) -> str:
         board = self._board()
-        if not (KERNEL.is_loaded or is_compiled_in_time(signals)):
+        if not self._is_compiled_in_time(signals):
             return ""
         *rows, total = break_down(Scorer(self._engine.model), board).lines()
         self._dialogue.send(*rows)
@@ -93,7 +94,7 @@ class Commands:
             raise InputError(f"the depth of a perft must be from 0 to {MAX_PERFT_DEPTH}")
         if depth == 0:
             return "Nodes searched: 1"
-        if not is_compiled_in_time(signals):
+        if not self._is_compiled_in_time(signals):
             return ""
         total = 0
         for move, leaves in leaves_by_move(position_of(board), depth, lambda: signals.is_stopped):
@@ -103,6 +104,13 @@ class Commands:
             "info string perft was stopped" if signals.is_stopped else f"\nNodes searched: {total}"
         )
 
+    def _is_compiled_in_time(self, signals: Signals) -> bool:
+        """Wait for the compiled code, and tell whether it came before a `stop`."""
+        wait_for_compile(lambda: signals.is_stopped, self._dialogue.note)
+        if KERNEL.error:
+            raise InputError(str(KERNEL.error))
+        return KERNEL.is_loaded
+
     def _board(self) -> chess.Board:
         return self._game.board(self._settings.is_on("UCI_Chess960"))
 
@@ -110,13 +118,3 @@ class Commands:
         if report.note:
             self._dialogue.note(report.note)
         self._dialogue.send(*info_lines(report, self._settings.is_on("UCI_ShowWDL")))
-
-
-def is_compiled_in_time(signals: Signals) -> bool:
-    """Wait for the compiled code, and tell whether it came before a `stop`."""
-    while not KERNEL.wait(0.005):
-        if signals.is_stopped:
-            return False
-    if KERNEL.error:
-        raise InputError(str(KERNEL.error))
-    return True

@@ -188,7 +188,8 @@ def test_closed_input_stops_a_search_that_has_only_the_other_sides_clock(host):
 
 
 def test_quit_works_while_the_host_is_not_reading(kernel):
-    with subprocess.Popen(TAIPAN, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as it:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(TAIPAN, bufsize=0, **pipes) as it:
         it.stdin.write(b"d\n" * 2000 + b"quit\n")
         assert it.wait() == 0
 
@@ -233,7 +234,8 @@ def test_a_cold_engine_plays_at_once_and_then_changes_to_the_compiled_search(tmp
         host.send("position startpos", "go infinite", "stop")
         assert "reference searcher" in host.answer(chess.Board()).notes
         waited = host.go("depth 9")
-        assert waited.last["depth"] == 9 and not waited.notes
+        assert waited.last["depth"] == 9 and "compiles once" in waited.lines[0]
+        assert not host.go("depth 9").notes
 
 
 def test_help_lists_the_commands_to_type(host):

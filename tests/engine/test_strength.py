@@ -82,4 +82,5 @@ def test_a_search_for_mate_is_not_limited_and_each_line_gets_its_own_nodes():
     assert engine.search(board, Limits(mate=2)).lines[0].mate == 2
     engine.set_strength(HIGHEST_ELO)
     engine.multipv = 3
-    assert engine.search(chess.Board(), Limits(depth=50)).nodes == 3 * RUNGS[-1].nodes
+    nodes = engine.search(chess.Board(), Limits(depth=50)).nodes
+    assert 0 <= nodes - 3 * RUNGS[-1].nodes < 10  # a few moves may be made as the search unwinds

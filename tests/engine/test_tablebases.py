@@ -18,7 +18,7 @@ from engine.syzygy.probe import BLESSED_LOSS, CURSED_WIN
 from engine.syzygy.prober import Prober
 from eval.wdl import WdlModel
 from tests.games import random_ending, random_won_position
-from tests.host import board_of
+from tests.host import IS_WINDOWS, PATH_SEPARATOR, board_of
 from tests.made_up_tables import write_table
 
 LAST_CHANCE = "8/8/8/Q7/3K4/1k6/2r5/8 w - - 78 100"
@@ -32,7 +32,7 @@ def tables(test_data):
 
 
 def test_the_only_win_within_fifty_moves_and_all_lines_kept(host, tables):
-    assert host.set("SyzygyPath", f"{os.pathsep}{tables}{os.pathsep}") == ""
+    assert host.set("SyzygyPath", f"{PATH_SEPARATOR}{tables}{PATH_SEPARATOR}") == ""
     answer = host.go("depth 4", LAST_CHANCE)
     assert answer.move == "d4d3" and answer.last["tbhits"] > 0 and answer.last["cp"] == 20_000
     host.set("MultiPV", 2)
@@ -44,7 +44,7 @@ def test_the_path_is_all_that_follows_the_first_value(host, tables, tmp_path):
     shutil.copytree(tables, tmp_path / "good value  tb")
     assert host.set("SyzygyPath", f"{tmp_path}/good value  tb;") == ""
     assert "missing" in host.set(
-        "SyzygyPath", f"{tmp_path}/missing{os.pathsep}{tmp_path}/good value  tb"
+        "SyzygyPath", f"{tmp_path}/missing{PATH_SEPARATOR}{tmp_path}/good value  tb"
     )
     assert host.go("depth 2", LAST_CHANCE).move == "d4d3"
 
@@ -160,7 +160,7 @@ def test_the_limit_and_the_depth_hold_probes_back(host, tables):
 
 def test_without_the_fifty_move_rule_a_cursed_win_is_a_win(host, tables, tmp_path):
     write_table(tmp_path, "KBNvK", verdicts=[CURSED_WIN, BLESSED_LOSS])
-    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    host.set("SyzygyPath", f"{tmp_path}{PATH_SEPARATOR}{tables}")
     capture = "depth 4 searchmoves c2e4", "7k/8/8/8/4r3/8/2B5/K1N5 w - - 0 1"
     too_late = "depth 2", LAST_CHANCE.replace(" 78 ", " 90 ")
     assert [host.go(*search).last["cp"] for search in (capture, too_late)] == [1, 0]
@@ -192,25 +192,25 @@ def test_without_dtz_files_the_verdict_holds(host, tables, tmp_path):
 )
 def test_a_file_that_fails_inside_the_search_is_named_once(host, tables, tmp_path, damage, clock):
     (tmp_path / "KBNvK.rtbw").write_bytes(damage((tables / "KBNvK.rtbw").read_bytes()))
-    assert host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}") == ""
+    assert host.set("SyzygyPath", f"{tmp_path}{PATH_SEPARATOR}{tables}") == ""
     position = FORK.replace(" 0 1", f" {clock} 80")
-    assert host.go("depth 8", position).notes.count(f"{tmp_path / 'KBNvK.rtbw'} is not used") == 1
+    assert host.go("depth 8", position).notes.count("KBNvK.rtbw is not used") == 1
     assert host.go("depth 8", position).notes == ""
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not let a mapped file be rewritten")
+@pytest.mark.skipif(IS_WINDOWS, reason="Windows does not let a mapped file be rewritten")
 @pytest.mark.parametrize("share", [0, 1])
 def test_a_file_that_is_rewritten_between_searches_is_given_up(host, tables, tmp_path, share):
     file = shutil.copyfile(tables / "KBNvK.rtbw", tmp_path / "KBNvK.rtbw")
     os.utime(file, (0, 0))
-    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    host.set("SyzygyPath", f"{tmp_path}{PATH_SEPARATOR}{tables}")
     assert host.go("depth 7", FORK).last["cp"] == 19_997
     file.write_bytes(random.Random(6).randbytes(share * file.stat().st_size))
     assert "KBNvK.rtbw is not used: it has changed" in host.go("depth 7", FORK).notes
 
     shutil.copyfile(tables / "KBNvK.rtbw", file)
     host.set("SyzygyPath", "<empty>")
-    host.set("SyzygyPath", f"{tmp_path}{os.pathsep}{tables}")
+    host.set("SyzygyPath", f"{tmp_path}{PATH_SEPARATOR}{tables}")
     assert host.go("depth 7", FORK).last["cp"] == 19_997
 
 

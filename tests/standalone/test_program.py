@@ -13,6 +13,7 @@ from core.errors import InputError
 from engine.bench import bench
 from eval.choice import shipped_network
 from eval.network.file import encode_network, read_network
+from standalone.digest import digest_of_sources
 from standalone.network import network_to_build_in
 from tests.engine.test_signature import BENCH_SIGNATURE
 from tests.host import PROGRAM, ROOT
@@ -43,7 +44,7 @@ def test_the_bench_counts_the_nodes_of_the_signature():
 
 
 def test_the_bench_takes_the_flags_of_the_full_install():
-    total = run("bench", "--depth", "5", "--evaluation", "classical")[-1]
+    total = run("bench --depth 5", "--evaluation", "classical", "quit")[-1]
     assert total.split()[0] == list(bench(5, "classical"))[-1].split()[0]
 
 
@@ -78,6 +79,8 @@ def test_genfens_refuses_a_useless_book(tmp_path, content, cause):
         (["match", "--help"], "pip install"),
         (["bench", "--depth", "0"], "--depth"),
         (["bench", "--deep"], "--deep"),
+        (["uci"], "--help"),
+        (["genfens 1 seed 1 book None depth=3"], "takes no `depth=3`"),
         (["genfens many"], "genfens N seed S"),
         (["genfens 1 seed 1 book missing.epd"], "missing.epd"),
     ],
@@ -93,10 +96,10 @@ def test_a_library_that_does_not_match_or_is_missing_is_refused(tmp_path):
     folder = shutil.copytree(Path(PROGRAM[-1]).parent, tmp_path / "copy")
     copy = [*PROGRAM[:-1], folder / Path(PROGRAM[-1]).name]
     code = run("--version", program=copy)[-1].split()[-1]
-    with (folder / "_internal/engine/search/worker.py").open("a") as source:
-        source.write("# edited\n")
-    assert "another version" in run(program=copy, status=2)
     (library,) = folder.glob(f"_internal/libraries/{code}.*")
+    digest = digest_of_sources().encode()
+    library.write_bytes(library.read_bytes().replace(digest, digest[::-1]))
+    assert "another version" in run(program=copy, status=2)
     library.unlink()
     assert f"{library.name} cannot be loaded" in run(program=copy, status=2)
 

@@ -1,5 +1,6 @@
 import contextlib
 import json
+import os
 import pickle
 import subprocess
 
@@ -25,6 +26,9 @@ from tests.lab.support import (
 )
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(
+    "WINECONFIGDIR" in os.environ, reason="Dask waits for ever for wine's clock to tick coarsely"
+)
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

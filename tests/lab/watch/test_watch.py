@@ -134,15 +134,15 @@ def test_watchers_that_stall_or_vanish_hold_up_no_move(tmp_path):
 
 def test_only_the_match_is_served_and_nothing_is_changed(finished):
     before = contents(finished)
-    with serving("watch", finished) as (server, address):
+    with serving("watch", finished) as (_, address):
         assert request(address, "/") == (200, (finished / "report.html").read_bytes())
         assert json.loads(request(address, "/state")[1]) == {"running": False}
         for path in ("/match.json", "/../openings.epd", "/%2e%2e/openings.epd", "/.lock"):
             assert request(address, path)[0] == 404
         assert request(address, "/report", "DELETE")[0] == 501
         assert request(address, "/", Host="elsewhere.example")[0] == 403
-        sockets = psutil.Process(server.pid).net_connections()
-        assert [it.laddr.ip for it in sockets if it.status == "LISTEN"] == ["127.0.0.1"]
+        with pytest.raises((ConnectionError, TimeoutError)):  # it listens at one address alone
+            socket.create_connection(("127.0.0.2", urlsplit(address).port), timeout=5)
     assert contents(finished) == before
 
 
