@@ -37,7 +37,7 @@ def oriented(king: Square, square: Square) -> Square:
 
 @tabulated(2, 64, len(TRIANGLE), 64, 64 // STAGES_IN_WORD)
 def kqkr_table(side: Color, rook: Square, king: int, enemy_king: Square, word: int) -> UInt64:
-    return _words()[side][rook][king][enemy_king][word]
+    return int(_words()[side][rook][king][enemy_king][word])
 
 
 @cache

@@ -29,7 +29,7 @@ def packed_stages(white_kings: list[int], last_stage: int) -> Any:
     Each count takes four bits. The side to move is the first index.
     """
     wins = [np.array(both)[:, :, white_kings] for both in _wins_by_moves()][::-2][:last_stage]
-    stages = sum(np.unpackbits(it.view(np.uint8), bitorder="little") for it in wins)
+    stages: Any = sum(np.unpackbits(it.view(np.uint8), bitorder="little") for it in wins)
     return (stages[::2] | stages[1::2] << 4).view("<u8").reshape(*wins[0].shape, -1)
 
 

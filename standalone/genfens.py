@@ -70,4 +70,4 @@ def is_undecided(board: chess.Board, engine: Engine) -> bool:
     if board.is_game_over():
         return False
     line = engine.search(board, JUDGING).lines[0]
-    return line.mate is None and abs(line.centipawns) <= LARGEST_ADVANTAGE
+    return line.centipawns is not None and abs(line.centipawns) <= LARGEST_ADVANTAGE
