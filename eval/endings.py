@@ -39,6 +39,7 @@ from eval.regions import flood_fill, from_edge
 
 MINOR_PIECE = 3  # in pawns
 NO_FORCED_MATE = FULL_SCALE // 16  # as a scale
+CLEAR_LEAD, ABOVE_BISHOP_AND_KNIGHT = 300, 2000  # above all but the last moves of that mate
 SMALLEST_CAGE = 2  # squares; one less is mate or stalemate, which only the search tells apart
 SQUARES_FOR_A_STEP = 3  # a step from the centre counts like so many taken from the cage
 STEPS_FOR_A_STAGE = 3  # a stage of queen against rook counts like so many steps of approach
@@ -95,11 +96,27 @@ def is_textbook_ending(pos: Position) -> bool:
 
 
 @inline
-def capped_by_material(pos: Position, score: int) -> int:
-    """Take a lead, in a score for the side to move, away from a lone minor piece or a bare king."""
-    force = pos.colors[pos.side if score > 0 else opponent(pos.side)] & ~pos.kinds[KING]
+def adjusted_for_material(pos: Position, score: int) -> int:
+    """Correct a network's score, for the side to move, by what the side that leads has left.
+
+    A lone minor piece or a bare king has no lead. One that could give a rook away and still
+    mate with bishop and knight must score above that mop-up, or it would.
+    """
+    us = pos.side if score > 0 else opponent(pos.side)
+    force = pos.colors[us] & ~pos.kinds[KING]
+    if abs(score) >= CLEAR_LEAD and can_trade_into_bishop_and_knight(pos, us):
+        return score + (ABOVE_BISHOP_AND_KNIGHT if score > 0 else -ABOVE_BISHOP_AND_KNIGHT)
     can_win = has_several(force) or force & (pos.kinds[PAWN] | straight_sliders(pos)) != NO_SQUARES
     return score if can_win else 0
+
+
+@inline
+def can_trade_into_bishop_and_knight(pos: Position, us: Color) -> bool:
+    """Tell whether a rook or queen, with both minor pieces, plays against one pawn or minor."""
+    theirs, heavy = pos.colors[opponent(us)], straight_sliders(pos)
+    if popcount(theirs) != 2 or theirs & heavy or not heavy:
+        return False
+    return pieces(pos, us, BISHOP) != NO_SQUARES and pieces(pos, us, KNIGHT) != NO_SQUARES
 
 
 @inline

@@ -6,7 +6,7 @@ from core.bitboards import WHITE
 from core.convert import position_of
 from core.jit.records import zero
 from eval.choice import Model, parameters_beside
-from eval.endings import capped_by_material, is_textbook_ending
+from eval.endings import adjusted_for_material, is_textbook_ending
 from eval.evaluate import evaluate_and_record
 from eval.evaluator import Evaluator, pack_score
 from eval.network.accumulator import Accumulator, RefreshCache, refresh_accumulator
@@ -43,5 +43,5 @@ class Scorer:
         if self.network is None or is_textbook_ending(pos):
             return evaluate_and_record(self.evaluator, pos)
         refresh_accumulator(self.network, self._refresh_cache, pos, self._accumulator)
-        score = capped_by_material(pos, network_score(self.network, pos, self._accumulator))
+        score = adjusted_for_material(pos, network_score(self.network, pos, self._accumulator))
         return score if pos.side == WHITE else -score

@@ -6,7 +6,7 @@ from core.position import Position
 from core.zobrist import Key
 from engine.search.scores import Score
 from engine.search.worker import Worker
-from eval.endings import capped_by_material, is_textbook_ending
+from eval.endings import adjusted_for_material, is_textbook_ending
 from eval.evaluate import evaluate
 from eval.network.accumulator import update_accumulator
 from eval.network.inference import network_score
@@ -17,7 +17,7 @@ def evaluation_at(worker: Worker, ply: int) -> Score:
     """Return the node's raw evaluation, before correction history."""
     node = worker.stack[ply]
     if worker.has_network and not is_textbook_ending(node.pos):
-        return capped_by_material(node.pos, network_evaluation_at(worker, ply))
+        return adjusted_for_material(node.pos, network_evaluation_at(worker, ply))
     score = evaluate(worker.evaluator, node.pos, node.pst)
     return score + evaluation_noise(worker, node.pos) if worker.noise else score
 

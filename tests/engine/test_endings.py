@@ -1,9 +1,11 @@
+import random
+
 import chess
 import chess.syzygy
 import pytest
 
 from engine import Engine, Limits
-from tests.games import best_defence
+from tests.games import best_defence, random_ending
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -34,10 +36,13 @@ def test_two_minor_pieces_mate_in_good_time(pieces, moves):
 
 
 def test_a_rook_is_not_given_away_to_reach_bishop_and_knight():
-    board = chess.Board("1R6/3K4/8/8/8/2B5/2k1p3/1N6 w - - 0 1")
-    for move in Engine(hash_mb=1).search(board, Limits(nodes=20_000)).lines[0].moves:
-        board.push(move)
-    assert board.rooks
+    chance, engine = random.Random(1), Engine(hash_mb=1)
+    boards = [random_ending(chance, f"KRBNvK{last}") for last in "NB" * 15]  # a pawn may cost it
+    for board in [chess.Board("1R6/3K4/8/8/8/2B5/2k1p3/1N6 w - - 0 1"), *boards]:
+        (line,), start = engine.search(board, Limits(nodes=20_000)).lines, board.fen()
+        for move in line.moves:
+            board.push(move)
+        assert board.rooks or line.mate or line.centipawns > 2500, start  # or mate is near
 
 
 def test_a_queen_beats_a_rook(test_data):
