@@ -23,6 +23,7 @@ from core.bitboards import (
     NO_PIECE,
     NO_SQUARES,
     PAWN,
+    PIECES,
     QUEEN,
     ROOK,
     WHITE,
@@ -40,7 +41,7 @@ from core.bitboards import (
 )
 from core.jit.functions import inline
 from core.jit.intrinsics import copier, lowest_bit
-from core.jit.records import Array, Int32, Record
+from core.jit.records import Array, Int32, Record, UInt16
 from core.moves import CASTLING, EN_PASSANT, Move, flag_of, is_promotion, origin_of, target_of
 from core.zobrist import Key, piece_key
 
@@ -55,6 +56,7 @@ class Position(Record):
     checkers: Bitboard
     key: Key
     pawn_key: Key
+    piece_keys: Annotated[Array[UInt16], PIECES]  # the low bits of each piece's share of `key`
     board: Annotated[Array[Piece], 64]
     halfmove_clock: Int32
     side: Color  # to move
@@ -197,6 +199,7 @@ def toggle_piece(pos: Position, piece: Piece, square: Square) -> None:
     pos.kinds[kind_of(piece)] ^= bit(square)
     pos.colors[color_of(piece)] ^= bit(square)
     pos.key ^= piece_key(piece, square)
+    pos.piece_keys[piece] ^= piece_key(piece, square) & 0xFFFF
     if kind_of(piece) == PAWN:
         pos.pawn_key ^= piece_key(piece, square)
 

@@ -6,11 +6,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from engine.limits import Limits
+from engine.search.tunables import Tunables
 
-MOVES_PLANNED_FOR = 22  # the clock is spread over this many, so what is left shrinks slowly
-MOVES_IN_SUDDEN_DEATH = 32
-HARD_TO_SOFT = 4
 FIRST_DEPTH_TO_JUDGE = 6
+STABLE_ITERATIONS = 6
+WHEN_STABLE, WHEN_RISING, WHEN_FALLING, WHEN_UNRIVALLED = 86, 85, 150, 60  # percent, at the extreme
 LARGEST_SHARE = 0.7  # of the clock, for one move
 
 
@@ -29,25 +29,28 @@ class Budget(NamedTuple):
         return self.soft < self.hard
 
 
-def allocate_time(limits: Limits, overhead_ms: float) -> Budget:
+def allocate_time(limits: Limits, overhead_ms: float, tunables: Tunables) -> Budget:
     """Return the move's time limits. `overhead_ms` is what a move loses on its way to the host."""
     soft = hard = math.inf
     if limits.clock_ms is not None and not limits.infinite:
-        moves = MOVES_PLANNED_FOR if limits.increment_ms > 0 else MOVES_IN_SUDDEN_DEATH
+        # The clock is spread over the same number of moves each time, so it shrinks slowly.
+        moves = tunables.clock_moves if limits.increment_ms > 0 else tunables.sudden_death_moves
         if limits.moves_to_go is not None and limits.moves_to_go > 0:
             moves = min(moves, limits.moves_to_go + 1)
         on_clock = max(0, limits.clock_ms - overhead_ms)  # the increment comes after the move
         planned = on_clock + (moves - 1) * (max(0, limits.increment_ms) - overhead_ms)
         share = max(planned, on_clock / 4) / moves
-        hard = min(HARD_TO_SOFT * share, LARGEST_SHARE * on_clock)
-        soft = min(0.7 * share, hard / 2)  # the last iteration runs on past it
+        hard = min(share * tunables.hard_limit_percent / 100, LARGEST_SHARE * on_clock)
+        soft = min(share * tunables.soft_limit_percent / 100, hard / 2)  # an iteration runs on
     if limits.movetime_ms is not None and not limits.infinite:
         movetime = max(0, limits.movetime_ms)
         hard = min(hard, movetime - min(overhead_ms, movetime / 2))
     return Budget(min(soft, hard) / 1000, hard / 1000)
 
 
-def soft_limit_factor(best_moves: Sequence[int], scores: Sequence[int], node_share: float) -> float:
+def soft_limit_factor(
+    best_moves: Sequence[int], scores: Sequence[int], node_share: float, tunables: Tunables
+) -> float:
     """Scale the soft limit: think on when in doubt, and move sooner when all is clear.
 
     It goes by best move stability, the trend of the score, and node-based time management.
@@ -57,6 +60,8 @@ def soft_limit_factor(best_moves: Sequence[int], scores: Sequence[int], node_sha
     if len(scores) < FIRST_DEPTH_TO_JUDGE:
         return 1
     agreeing = sum(1 for _ in takewhile(lambda move: move == best_moves[-1], best_moves[-2::-1]))
-    stability = 1.4 - 0.09 * min(agreeing, 6)
-    trend = min(max(1 + (scores[-4] - scores[-1]) / 100, 0.85), 1.5)
-    return stability * trend * (2.1 - 1.5 * node_share)
+    stability = WHEN_STABLE + tunables.time_by_instability * max(0, STABLE_ITERATIONS - agreeing)
+    trend = 100 + tunables.time_by_score_drop * (scores[-4] - scores[-1]) / 10
+    trend = min(max(trend, WHEN_RISING), WHEN_FALLING)
+    rivalry = WHEN_UNRIVALLED + tunables.time_by_node_share * (1 - node_share)
+    return stability * trend * rivalry / 100**3  # each is in percent

@@ -6,6 +6,7 @@ This is plain Python around the compiled search, which it calls a few times for 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from core.convert import legal_moves
 from core.jit.records import zero
 from core.moves import NO_MOVE, Move
 from core.position import Position, copy_position
@@ -14,6 +15,7 @@ from engine.search.alphabeta import search_root
 from engine.search.scores import (
     EXACT,
     INFINITE,
+    KNOWN_WIN,
     LOWER_BOUND,
     UPPER_BOUND,
     Score,
@@ -94,6 +96,7 @@ def _offer_best_ranked(worker: Worker, ranks: dict[Move, int]) -> None:
     best_rank, offered = max(ranks.values()), worker.root.moves
     moves = [move for move, rank in ranks.items() if rank == best_rank]
     offered.count = len(moves)
+    worker.root.has_all_moves = len(moves) == len(legal_moves(worker.stack[0].pos))
     for index, move in enumerate(moves):
         offered.moves[index] = move
 
@@ -112,10 +115,10 @@ def aspiration_search(
     if expected and depth >= FIRST_ASPIRATION_DEPTH and not is_decisive(expected.score):
         alpha, beta = expected.score - margin, expected.score + margin
     moves = expected.moves if expected else (NO_MOVE,)
-    worker.selective_depth = 0
+    worker.selective_depth = reduction = 0
     while True:
         worker.root.first_move = moves[0]
-        score = search_root(worker, depth, alpha, beta)
+        score = search_root(worker, max(depth - reduction, 1), alpha, beta)
         if root.pv_length:
             moves = tuple(root.pv[index] for index in range(root.pv_length))
             score = worker.root.score
@@ -128,5 +131,9 @@ def aspiration_search(
         margin += margin // 2
         if bound == UPPER_BOUND:
             alpha, beta = max(score - margin, -INFINITE), (alpha + beta + 1) // 2
+            reduction = 0
         else:
             beta = min(score + margin, INFINITE)
+            # The move is good, and how good matters less. But a mate needs its whole line.
+            is_reduced = worker.is_selective and abs(score) < KNOWN_WIN
+            reduction = min(reduction + 1, worker.tunables.aspiration_reduction_limit) * is_reduced

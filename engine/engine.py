@@ -176,7 +176,7 @@ class Engine:
             raise TypeError("on_progress must be a function that takes a Report")
         board = played_on(board)
         root = Root(board, dict.fromkeys(allowed_moves(board, limits), 0), wdl_of(self.model))
-        budget = allocate_time(limits, self.move_overhead_ms)
+        budget = allocate_time(limits, self.move_overhead_ms, self.tunables)
         if not root.ranks:
             result = Report(lines=(root.line([], -MATE if board.is_check() else DRAW, 0, 0),))
         elif use_book and (move := self._book_move(board, limits, tell)):

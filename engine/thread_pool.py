@@ -1,8 +1,8 @@
 """The thread pool of one search, and the watch that the calling thread keeps on the clock.
 
 Lazy SMP: all threads search the same position and share only the transposition table. What one
-has stored makes the others skip ahead, so they drift apart and help each other. The main
-thread's result is the one that is played.
+has stored makes the others skip ahead, so they drift apart and help each other. At the
+end they vote on the move.
 """
 
 import math
@@ -12,17 +12,19 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from core.convert import earlier_keys, from_chess_move, position_of, to_chess_move
-from core.moves import from_to
+from core.convert import earlier_keys, from_chess_move, legal_moves, position_of, to_chess_move
+from core.moves import Move, from_to
 from engine.clock import Budget, soft_limit_factor
 from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
 from engine.limits import Limits
 from engine.reports import Report
 from engine.root import Root
-from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, moves_to_mate
-from engine.search.transposition import hashfull
+from engine.search.history import age_history
+from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, UPPER_BOUND, moves_to_mate
+from engine.search.transposition import entry_move, hashfull, probe, tt_key_of
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
+from engine.voting import elected
 
 SECONDS_BETWEEN_PROGRESS = 1.0
 SECONDS_BEFORE_BOUNDS = 1.0  # earlier ones would flash past unread
@@ -44,6 +46,7 @@ class ThreadPool:
         self._ranks = {from_chess_move(pos, move): rank for move, rank in self.root.ranks.items()}
         for worker in self.workers:
             set_root(worker, pos, keys)
+            age_history(worker)
             if self.limits.nodes is not None:
                 worker.node_limit = max(
                     1, min(self.limits.nodes, NO_NODE_LIMIT) // len(self.workers)
@@ -52,15 +55,15 @@ class ThreadPool:
         self._best = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
         self._depth = 1
         self._iterations: list[Variation] = []
+        self._helper_lines: dict[int, Variation] = {}
         self._has_thought_enough = self._is_finished = False
         self._error: Exception | None = None
 
     def run(self, on_progress: OnProgress) -> Report:
         """Search until a limit or a signal ends it. `on_progress` is called on this thread."""
-        threads = [threading.Thread(target=self._run_main_thread, daemon=True)]
-        threads += [
-            threading.Thread(target=self._run_helper_thread, args=[helper], daemon=True)
-            for helper in self.workers[1:]
+        threads = [
+            threading.Thread(target=self._run_thread, args=[index], daemon=True)
+            for index in range(len(self.workers))
         ]
         started = []
         try:
@@ -74,7 +77,20 @@ class ThreadPool:
                 thread.join()
         if self._error:
             raise self._error
-        return self._report(self._best)
+        best, *others = self._best
+        if self.line_count == 1 and self.limits.depth is None and best.bound == EXACT:
+            best = elected([best, *self._helper_lines.values()])
+        if len(best.moves) == 1 and best.bound != EXACT:
+            best = best._replace(moves=best.moves + self._ponder_move(best.moves[0]))
+        return self._report([best, *others])
+
+    def _ponder_move(self, move: Move) -> tuple[Move, ...]:
+        """Return the TT's reply, if it has one. A search that is cut short may leave no other."""
+        board = self.root.board.copy(stack=False)
+        board.push(self._chess_move(move))
+        pos = position_of(board)
+        reply = entry_move(probe(self.workers[0].tt, tt_key_of(pos.key, pos.halfmove_clock)))
+        return (reply,) if reply in legal_moves(pos) else ()
 
     def _watch(self, on_progress: OnProgress) -> None:
         signals = self.signals
@@ -96,26 +112,42 @@ class ThreadPool:
         for worker in self.workers:
             worker.must_stop = True
 
-    def _run_main_thread(self) -> None:
+    def _run_thread(self, index: int) -> None:
         try:
-            for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
-                best = lines[0]
-                if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
-                    self._best = lines  # a bound on the same move says less than its full line
-                self._depth = best.depth + (best.bound == EXACT)
-                if best.bound == EXACT:
-                    self._iterations.append(best)
-                if best.bound == EXACT and self._is_enough(best):
-                    self._has_thought_enough = True
-                    if not self.signals.is_pondering(self.limits):
-                        break
-                if self._is_worth_telling(best):
-                    self.signals.inbox.put(self._report(lines))
+            if index == 0:
+                self._search_as_main()
+            else:
+                self._search_as_helper(index)
         except Exception as error:  # raised again on the caller's thread
             self._error = error
+            self._stop_workers()
         finally:
-            self._is_finished = True
-            self.signals.inbox.put(None)
+            if index == 0:
+                self._is_finished = True
+                self.signals.inbox.put(None)
+
+    def _search_as_main(self) -> None:
+        for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
+            best = lines[0]
+            if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
+                self._best = lines  # a bound on the same move says less than its full line
+            self._depth = best.depth + (best.bound == EXACT)
+            if best.bound == UPPER_BOUND:  # while pondering, the move has come into doubt again
+                self._has_thought_enough = False
+            elif best.bound == EXACT:
+                self._iterations.append(best)
+                self._has_thought_enough = self._is_enough(best)
+                if self._has_thought_enough and not self.signals.is_pondering(self.limits):
+                    break
+            if self._is_worth_telling(best):
+                self.signals.inbox.put(self._report(lines))
+
+    def _search_as_helper(self, index: int) -> None:
+        for (line,) in deepen(self.workers[index], self._ranks, MAX_DEPTH):
+            if line.bound == EXACT:
+                self._helper_lines[index] = line
+            elif self._helper_lines.get(index, line).moves[0] != line.moves[0]:
+                del self._helper_lines[index]  # it has found a better move than that
 
     def _is_worth_telling(self, best: Variation) -> bool:
         if self.workers[0].has_stopped:  # the result follows at once
@@ -123,10 +155,6 @@ class ThreadPool:
         if best.bound != EXACT:
             return self.signals.elapsed() > SECONDS_BEFORE_BOUNDS
         return self.limits.clock_ms is None or self.signals.elapsed() > QUIET_SECONDS_ON_A_CLOCK
-
-    def _run_helper_thread(self, worker: Worker) -> None:
-        for _ in deepen(worker, self._ranks, MAX_DEPTH):
-            pass
 
     def _max_depth(self) -> int:
         depth = MAX_DEPTH if self.limits.depth is None else self.limits.depth
@@ -148,7 +176,7 @@ class ThreadPool:
         worker = self.workers[0]
         node_share = worker.root.nodes_by_move[from_to(best.moves[0])] / worker.nodes
         moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)
-        return self.budget.soft * soft_limit_factor(moves, scores, node_share)
+        return self.budget.soft * soft_limit_factor(moves, scores, node_share, worker.tunables)
 
     def _report(self, lines: Sequence[Variation]) -> Report:
         return Report(

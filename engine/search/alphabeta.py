@@ -8,34 +8,43 @@ from core.exchange import see_at_least
 from core.jit.functions import compiled, exported, inline
 from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move, add_move, from_to, has_move
-from core.position import has_non_pawn_material, in_check
+from core.position import has_non_pawn_material, in_check, is_noisy
 from engine.search.correction import update_correction_history
 from engine.search.history import (
     update_history_by_eval_gain,
     update_history_on_cutoff,
     update_history_on_fail_low,
+    update_history_on_re_search,
+    update_history_on_tt_cutoff,
 )
 from engine.search.move_pruning import can_prune_move
 from engine.search.node import extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play, play_null_move
 from engine.search.quiescence import quiesce
-from engine.search.reductions import ONE_PLY, depth_in_hindsight, late_move_reduction
+from engine.search.reductions import LMR_DEPTH, ONE_PLY, depth_in_hindsight, late_move_reduction
 from engine.search.scores import (
     DRAW,
     INFINITE,
     KNOWN_WIN,
     LOWER_BOUND,
+    NO_BOUND,
     NO_SCORE,
     Score,
     bound_of,
     is_decisive,
     is_win,
 )
-from engine.search.static_eval import is_improving, set_static_eval, tt_adjusted_eval
+from engine.search.static_eval import (
+    damped_fail_high,
+    is_improving,
+    set_static_eval,
+    tt_adjusted_eval,
+)
 from engine.search.tablebase_probe import should_probe, tablebase_score
 from engine.search.terminal import leaf_score, score_without_moves, terminal_score
 from engine.search.transposition import (
+    NO_ENTRY,
     TT_PV,
     Entry,
     entry_bound,
@@ -102,14 +111,19 @@ def search(
     # An entry holds no line, so a PV node searches on; a singular search asks another question.
     entry, is_singular_search = probe(worker.tt, node.tt_key), node.excluded_move != NO_MOVE
     if not is_pv and not is_singular_search and is_tt_cutoff(worker, ply, entry, depth, beta):
+        if entry_score(entry, ply) >= beta:
+            update_history_on_tt_cutoff(worker, node, entry_move(entry), depth)
         return entry_score(entry, ply)
 
     # 4. Static evaluation: the guess that pruning and reductions go by.
     set_static_eval(worker, ply, entry)
-    node.is_improving = is_improving(worker, ply)
+    if entry == NO_ENTRY:  # a pruned node stores nothing else, and is often visited again
+        store(worker.tt, node.tt_key, new_entry(NO_MOVE, DRAW, node.raw_eval, 0, NO_BOUND, ply))
     worker.stack[ply + 1].killer, worker.stack[ply + 2].cutoff_count = NO_MOVE, 0
     if not is_singular_search:  # which visits the node a second time
+        node.is_improving = is_improving(worker, ply)
         node.tt_pv = is_pv or entry_tt_pv(entry)
+        node.has_failed_low = entry_bound(entry) != NO_BOUND and entry_score(entry, ply) <= alpha
         update_history_by_eval_gain(worker, ply)
     if reduced_by:
         depth = depth_in_hindsight(worker, ply, depth, reduced_by)
@@ -119,6 +133,8 @@ def search(
         score = prune_node(worker, ply, depth, beta, entry, is_cut_node)
         if score != NO_SCORE:
             return score
+    if not is_singular_search and not in_check(node.pos):  # for its moves, a lead counts too
+        node.is_improving |= node.static_eval >= beta + tunables.improving_margin
 
     # 6. Internal iterative reduction (IIR): without a TT move the ordering is poor and the search
     # dear. A shallower one finds a TT move, should a later iteration come back.
@@ -132,17 +148,25 @@ def search(
     extension = 0
     if is_singular_candidate(worker, ply, entry, depth):
         tt_score = entry_score(entry, ply)
-        singular_beta = tt_score - tunables.singular_margin * depth // 16
+        was_pv = node.tt_pv and not is_pv
+        margin = tunables.singular_margin + tunables.singular_margin_tt_pv * was_pv
+        singular_beta = tt_score - margin * depth // 16
         node.excluded_move = tt_move
         score = search(worker, ply, (depth - 1) // 2, singular_beta - 1, singular_beta, is_cut_node)
         node.excluded_move = NO_MOVE
-        if score < singular_beta:  # by a wide margin, a double extension
-            is_double = not is_pv and singular_beta - score > tunables.double_extension_margin
-            extension = 2 if is_double else 1
-        elif singular_beta >= beta:  # Multi-cut: two moves reach beta, and hardly both will fail.
-            return singular_beta
-        elif tt_score >= beta:  # Negative extension: if the TT move fails, another is close.
-            extension = -1
+        if score < singular_beta:  # by a wide margin, a double or a triple extension
+            shortfall = 0 if is_pv else singular_beta - score
+            extension = 1 + (shortfall > tunables.double_extension_margin)
+            if not is_noisy(node.pos, tt_move):
+                extension += shortfall > tunables.triple_extension_margin
+        elif score >= beta:  # Multi-cut: two moves reach beta, and hardly both will fail.
+            return max(singular_beta, beta)
+        elif tt_score >= beta or is_cut_node:  # Negative extension: another move is close.
+            extension = -tunables.negative_extension
+    elif worker.is_selective and is_cut_node and depth < tunables.singular_depth:
+        # Nearer the horizon, it is sign enough that the TT move beat a low static evaluation.
+        is_low = node.static_eval + tunables.shallow_singular_margin < beta
+        extension = is_low and entry_bound(entry) == LOWER_BOUND and ply < 2 * worker.root.depth
 
     # 8. Move ordering: the sooner the best move is tried, the more is cut off.
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
@@ -177,6 +201,7 @@ def search(
             if score > to_beat and not is_root:
                 new_depth += score - best_score > tunables.lmr_deeper_margin + 2 * depth
                 new_depth -= score - best_score < tunables.lmr_shallower_margin
+                update_history_on_re_search(worker, node, move, new_depth)
 
         # 11. Principal variation search (PVS): a null window shows cheaply that a move is no
         # better than the best. Only one that is better needs the full window, for its exact score.
@@ -197,21 +222,27 @@ def search(
             if is_pv:
                 extend_pv(node, move, worker.stack[ply + 1])
             if score >= beta:
-                update_history_on_cutoff(worker, node, move, depth)
+                is_surprise = node.static_eval < beta  # which teaches as much as another ply
+                update_history_on_cutoff(worker, node, move, depth + is_surprise)
                 break
+            # Alpha reduction: one good move is known, so the others get a ply less.
+            if worker.is_selective and not is_root and not is_decisive(score):
+                depth -= LMR_DEPTH <= depth <= tunables.alpha_reduction_depth
         add_move(node.searched_moves, move)
 
     # 13. Checkmate and stalemate. A singular search that has no other move just fails low.
     if move_number == 0:
         return alpha if is_singular_search else score_without_moves(node, ply)
 
-    # 14. Correction history and the TT learn the result. The root and a singular search may have
-    # left moves out, so theirs is not the position's.
-    if not is_root and not is_singular_search:
+    if not is_pv:  # where the score is only a bound anyway
+        best_score = damped_fail_high(worker, best_score, beta, depth)
+
+    # 14. Correction history and the TT learn the result, unless moves were left out.
+    if not is_singular_search and (not is_root or worker.root.has_all_moves):
         bound = bound_of(best_score, alpha, beta)
         update_correction_history(worker, node, best_move, best_score, bound, depth)
-        if best_move == NO_MOVE and is_cut_node:
-            update_history_on_fail_low(worker, ply, depth)
+        if best_move == NO_MOVE:
+            update_history_on_fail_low(worker, ply, depth, best_score, is_cut_node)
         entry = new_entry(best_move, best_score, node.raw_eval, depth, bound, ply)
         store(worker.tt, node.tt_key, entry | TT_PV * node.tt_pv)
     return best_score
@@ -268,8 +299,11 @@ def prune_node(
     # Reverse futility pruning: a shallow search will hardly take away so large a lead.
     # But a known win is all or nothing: no margin covers a trap that throws it away.
     margin = tunables.reverse_futility_margin * (depth - node.is_improving)
-    is_far_ahead = depth <= tunables.reverse_futility_depth and lead >= margin
-    if is_far_ahead and node.static_eval < KNOWN_WIN:
+    margin += node.complexity * tunables.reverse_futility_complexity // 16
+    opponents_loss = node.static_eval + worker.stack[ply - 1].static_eval  # by its last move
+    margin -= tunables.reverse_futility_worsening * (0 < opponents_loss < KNOWN_WIN)
+    is_far_ahead = depth <= tunables.reverse_futility_depth and lead >= max(margin, 0)
+    if is_far_ahead and node.static_eval < KNOWN_WIN and not node.tt_pv:
         return beta + lead // 2
 
     # Razoring: only a capture or a check could make up for so much, and quiescence tries those.
@@ -278,14 +312,18 @@ def prune_node(
         if score < beta:
             return score
 
-    score = null_move_pruning(worker, ply, depth, beta, lead, is_cut_node)
+    # ProbCut by the TT: a search that was not much shallower has gone far above beta.
+    probcut_beta = beta + tunables.tt_probcut_margin
+    is_far_above = probcut_beta <= entry_score(entry, ply) < KNOWN_WIN
+    if is_far_above and is_tt_cutoff(worker, ply, entry, depth - 3, probcut_beta):
+        return probcut_beta
+
+    score = null_move_pruning(worker, ply, depth, beta, lead) if is_cut_node else NO_SCORE
     return score if score != NO_SCORE else probcut(worker, ply, depth, beta, entry, is_cut_node)
 
 
 @inline
-def null_move_pruning(
-    worker: Worker, ply: int, depth: int, beta: Score, lead: Score, is_cut_node: bool
-) -> Score:
+def null_move_pruning(worker: Worker, ply: int, depth: int, beta: Score, lead: Score) -> Score:
     """Null-move pruning: if the score holds even when we pass, a real move will hold it too.
 
     That is false in zugzwang, so the side to move must have a piece besides its pawns. `lead` is
@@ -293,7 +331,8 @@ def null_move_pruning(
     """
     node, tunables = worker.stack[ply], worker.tunables
     may_pass = node.last_move != NO_MOVE and ply >= worker.null_move_min_ply
-    if depth < NULL_MOVE_DEPTH or lead < 0 or not may_pass:
+    margin = tunables.null_move_margin - tunables.null_move_margin_by_depth * depth
+    if depth < NULL_MOVE_DEPTH or lead < 0 or node.static_eval < beta + margin or not may_pass:
         return NO_SCORE
     if not has_non_pawn_material(node.pos, node.pos.side):
         return NO_SCORE
@@ -301,7 +340,7 @@ def null_move_pruning(
     reduction = tunables.null_move_reduction + depth * tunables.null_move_reduction_by_depth
     reduced = depth - reduction // ONE_PLY - min(divide(lead, tunables.null_move_lead_per_ply), 3)
     play_null_move(worker, ply)
-    score = -search(worker, ply + 1, reduced, -beta, 1 - beta, not is_cut_node)
+    score = -search(worker, ply + 1, reduced, -beta, 1 - beta, False)
 
     # Verification search: far from the horizon, a missed zugzwang would cost too much. So real
     # moves must hold the score too, with no null move in the first three quarters of the depth.

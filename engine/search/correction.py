@@ -1,36 +1,64 @@
 """Correction history: it learns how far the evaluation is off in positions of one kind.
 
 Where searches keep finding more than the evaluation sees in some pawn structure, in some placing
-of one side's pieces, or after some pair of moves, it is raised wherever that comes up again.
+of one side's pieces or of the minor or major pieces, or after some pair of recent moves, it is
+raised wherever that comes up again.
 """
 
-from core.bitboards import PAWN
+from core.bitboards import BISHOP, BLACK, KING, KNIGHT, QUEEN, ROOK, WHITE, Kind, piece_of
 from core.jit.functions import compiled, inline
-from core.jit.intrinsics import divide, multiply_high, multiply_low
+from core.jit.intrinsics import divide, multiply_high, multiply_low, prefetch
 from core.moves import NO_MOVE, Move
-from core.position import in_check, is_noisy
+from core.position import Position, in_check, is_noisy
 from core.zobrist import random_key
 from engine.search.history import HISTORY_LIMIT, with_gravity
 from engine.search.node import PIECE_TO_COUNT, Node
-from engine.search.scores import LOWER_BOUND, UPPER_BOUND, Score
+from engine.search.scores import KNOWN_WIN, LOWER_BOUND, UPPER_BOUND, Score
 from engine.search.worker import CORRECTION_SLOTS, CORRECTION_TABLES, Worker
+from eval.endings import needs_mop_up
 
-# Tables 0 and 1 are the non-pawn correction histories of White and of Black.
-PAWN_TABLE, CONTINUATION_TABLE = 2, 3
-HASH_MULTIPLIER = random_key("placing of pieces")
+# Tables 0 and 1 are the non-pawn correction histories of White and of Black. The last two are
+# continuation correction histories: the last move, with the move one ply before it or three.
+PAWN_TABLE, MINOR_TABLE, MAJOR_TABLE, PREVIOUS_TABLE, EARLIER_TABLE = range(2, CORRECTION_TABLES)
+HASH_MULTIPLIER = random_key("pair of moves")
 
 
 @inline
 def slot_of(node: Node, table: int) -> int:
     """Hash what this table tells positions apart by."""
     pos = node.pos
-    if table == CONTINUATION_TABLE:
-        both = node.previous_piece_to * PIECE_TO_COUNT + node.last_piece_to
+    if table >= PREVIOUS_TABLE:
+        first = node.earlier_piece_to if table == EARLIER_TABLE else node.previous_piece_to
+        both = first * PIECE_TO_COUNT + node.last_piece_to
         return multiply_high(multiply_low(both, HASH_MULTIPLIER), CORRECTION_SLOTS)
     if table == PAWN_TABLE:
         return multiply_high(pos.pawn_key, CORRECTION_SLOTS)
-    non_pawns = pos.colors[table] & ~pos.kinds[PAWN]
-    return multiply_high(multiply_low(non_pawns, HASH_MULTIPLIER), CORRECTION_SLOTS)
+    if table == MINOR_TABLE:
+        key = key_of_kind(pos, KNIGHT) ^ key_of_kind(pos, BISHOP) ^ key_of_kind(pos, KING)
+    elif table == MAJOR_TABLE:
+        key = key_of_kind(pos, ROOK) ^ key_of_kind(pos, QUEEN) ^ key_of_kind(pos, KING)
+    else:
+        key = 0
+        for kind in range(KNIGHT, KING + 1):
+            key ^= pos.piece_keys[piece_of(table, kind)]
+    return key % CORRECTION_SLOTS
+
+
+@inline
+def key_of_kind(pos: Position, kind: Kind) -> int:
+    return pos.piece_keys[piece_of(WHITE, kind)] ^ pos.piece_keys[piece_of(BLACK, kind)]
+
+
+@inline
+def is_correctable(node: Node) -> bool:
+    """In a known win, a correction would drown the small steps that lead to the mate."""
+    return abs(node.raw_eval) < KNOWN_WIN and not needs_mop_up(node.pos)
+
+
+@inline
+def prefetch_corrections(worker: Worker, node: Node) -> None:
+    for table in range(CORRECTION_TABLES):
+        prefetch(worker.history.correction[table][slot_of(node, table)])
 
 
 @inline
@@ -38,7 +66,7 @@ def correction_of(worker: Worker, node: Node) -> Score:
     """Return the centipawns to add to the node's raw evaluation."""
     total = 0
     for table in range(CORRECTION_TABLES):
-        total += worker.history.correction[table][node.pos.side][slot_of(node, table)]
+        total += worker.history.correction[table][slot_of(node, table)].by_side[node.pos.side]
     return divide(total * worker.tunables.correction_weight, HISTORY_LIMIT)
 
 
@@ -53,9 +81,12 @@ def update_correction_history(
     """
     pos, error = node.pos, score - node.static_eval
     is_quiet = not in_check(pos) and (best_move == NO_MOVE or not is_noisy(pos, best_move))
-    if not is_quiet or not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
+    if not is_quiet or not is_correctable(node):
         return
-    bonus = max(-HISTORY_LIMIT // 4, min(2 * error * depth, HISTORY_LIMIT // 4))
+    if not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
+        return
+    bonus = error * depth * worker.tunables.correction_rate
+    bonus = max(-HISTORY_LIMIT // 4, min(bonus, HISTORY_LIMIT // 4))
     for table in range(CORRECTION_TABLES):
-        corrections, slot = worker.history.correction[table][pos.side], slot_of(node, table)
-        corrections[slot] = with_gravity(corrections[slot], bonus)
+        by_side = worker.history.correction[table][slot_of(node, table)].by_side
+        by_side[pos.side] = with_gravity(by_side[pos.side], bonus)

@@ -10,13 +10,16 @@ from eval.endings import adjusted_for_material, is_textbook_ending
 from eval.evaluate import evaluate
 from eval.network.accumulator import update_accumulator
 from eval.network.inference import network_score
+from eval.pst import pst_sum
 
 
 @inline
 def evaluation_at(worker: Worker, ply: int) -> Score:
     """Return the node's raw evaluation, before correction history."""
     node = worker.stack[ply]
-    if worker.has_network and not is_textbook_ending(node.pos):
+    if worker.has_network and is_textbook_ending(node.pos):
+        node.pst = pst_sum(worker.evaluator, node.pos)  # `play` keeps it up only for `classical`
+    elif worker.has_network:
         return adjusted_for_material(node.pos, network_evaluation_at(worker, ply))
     score = evaluate(worker.evaluator, node.pos, node.pst)
     return score + evaluation_noise(worker, node.pos) if worker.noise else score

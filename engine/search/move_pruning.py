@@ -3,12 +3,13 @@
 Each rule is a bet that is usually right. None of them can make a mate appear that is not there.
 """
 
-from core.exchange import see_at_least
+from core.exchange import see_at_least, see_value
 from core.jit.functions import inline
-from core.moves import Move
-from core.position import has_non_pawn_material, in_check, is_noisy
-from engine.search.history import quiet_history
+from core.moves import Move, is_promotion
+from core.position import captured_kind, has_non_pawn_material, in_check, is_noisy
+from engine.search.history import capture_history, quiet_history
 from engine.search.node import Node
+from engine.search.ordering import BAD_CAPTURES
 from engine.search.reductions import ONE_PLY, base_reduction
 from engine.search.scores import Score, is_loss
 from engine.search.threat_info import likely_gives_check, threat_index
@@ -36,9 +37,14 @@ def can_prune_move(
     if not worker.is_selective or is_loss(best_score) or not has_non_pawn_material(pos, pos.side):
         return False
 
+    # The depth that late move reductions would leave the move.
+    lmr_depth = max(0, depth - base_reduction(worker, depth, move_number) // ONE_PLY)
+
     # SEE pruning of captures and checks: so few plies will not win back so large a sacrifice.
     is_check = likely_gives_check(node, move)
     if is_check or is_noisy(pos, move):
+        if not is_check and is_futile_noisy(worker, node, move, lmr_depth, alpha):
+            return True
         margin = tunables.see_check_margin if is_check else tunables.see_noisy_margin
         return depth <= NOISY_SEE_DEPTH and not see_at_least(pos, move, -margin * depth)
 
@@ -47,20 +53,32 @@ def can_prune_move(
     if move_number >= late and not in_check(pos):
         node.picker.wants_quiets = False
 
-    # Futility pruning: a quiet move changes the score too little to reach alpha. It goes by the
-    # depth that late move reductions would leave the move.
-    lmr_depth = max(0, depth - base_reduction(worker, depth, move_number) // ONE_PLY)
+    # Futility pruning: a quiet move changes the score too little to reach alpha.
+    history = quiet_history(worker, node, move)
     margin = tunables.futility_margin + tunables.futility_margin_by_depth * lmr_depth
+    margin += history * tunables.futility_margin_by_history >> 14
     if lmr_depth <= FUTILITY_DEPTH and not in_check(pos) and node.static_eval + margin <= alpha:
-        node.picker.wants_quiets = False
+        if move != node.killer:  # which comes first whatever its history
+            node.picker.wants_quiets = False
         return True
 
     # History pruning: a move that keeps failing elsewhere will fail here.
-    has_failed_often = quiet_history(worker, node, move) < -tunables.history_pruning_margin * depth
-    if depth <= HISTORY_PRUNING_DEPTH and has_failed_often:
+    if depth <= HISTORY_PRUNING_DEPTH and history < -tunables.history_pruning_margin * depth:
         return True
 
     # SEE pruning of quiet moves: the move hangs a piece. SEE is spared if neither of its squares
     # is attacked.
     margin = tunables.see_quiet_margin * lmr_depth * lmr_depth
     return threat_index(node, move) != 0 and not see_at_least(pos, move, -margin)
+
+
+@inline
+def is_futile_noisy(worker: Worker, node: Node, move: Move, lmr_depth: int, alpha: Score) -> bool:
+    """Futility pruning of captures: the victim is not enough to reach alpha."""
+    if lmr_depth > FUTILITY_DEPTH or in_check(node.pos) or is_promotion(move):
+        return False
+    gain = capture_history(worker, node.pos, move) >> 7
+    if node.picker.stage != BAD_CAPTURES:  # a bad capture wins nothing
+        gain += see_value(captured_kind(node.pos, move))
+    margin = worker.tunables.capture_futility_margin * (1 + lmr_depth)
+    return node.static_eval + gain + margin <= alpha

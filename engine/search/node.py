@@ -36,21 +36,25 @@ class Node(Record):
 
     pos: Position
     tt_key: Key  # see `tt_key_of`
-    pst: PackedScore  # its material and piece-square sum
+    pst: PackedScore  # its material and piece-square sum; not kept up for a network
     raw_eval: Score  # as the evaluation gives it; NO_SCORE in check
-    static_eval: Score  # the same, after correction history
-    is_improving: bool  # `static_eval` is higher than two plies ago
+    static_eval: Score  # the same, after scaling and correction history
+    complexity: Score  # the size of that correction
+    is_improving: bool  # `static_eval` is higher than two plies ago, or well above beta
     reversible_plies: int  # how far back a repetition may lie
     last_move: Move  # that led here; NO_MOVE after a null move
     last_piece_to: PieceTo  # of that move
     previous_piece_to: PieceTo  # of the move before it
+    earlier_piece_to: PieceTo  # of the move two plies before that
     excluded_move: Move  # set during a singular search
     is_probed: bool  # set while a mate is sought where the tablebases have given their verdict
     killer: Move  # the quiet move that last caused a beta cutoff in a sibling
     tt_pv: bool  # it is a PV node, or the transposition table says that it once was
+    has_failed_low: bool  # by the transposition table, in an earlier search
     cutoff_count: int  # beta cutoffs at this ply, since the search came to its grandparent
     reduction: int  # in plies, of the search that it is about to get
     threats: Bitboard  # the squares that the opponent attacks; see `threat_info`
+    lesser_threats: Annotated[Array[Bitboard], KINDS]  # for each kind, those by cheaper pieces
     check_blockers: Bitboard  # the pieces that give a discovered check by stepping aside
     check_squares: Annotated[Array[Bitboard], KINDS]  # from which each kind gives check
     pv_length: int

@@ -1,7 +1,7 @@
 """Move ordering. Alpha-beta prunes most when the best move comes first.
 
 Staged move generation: the TT move, the good captures and promotions, the killer move, the quiet
-moves by history, and last the bad captures, which lose material by SEE. A stage's moves are
+moves by history, and last the bad captures, which lose too much by SEE. A stage's moves are
 generated only when it is reached, and most cut nodes fail high before the quiet moves.
 """
 
@@ -13,9 +13,14 @@ from core.legality import is_legal
 from core.movegen import add_noisy_moves, add_quiet_moves
 from core.moves import NO_MOVE, Move, add_move, is_promotion, promoted_kind, target_of
 from core.position import Position, captured_kind, is_noisy
-from engine.search.history import capture_history, quiet_history
+from engine.search.history import capture_history, pawn_history, quiet_history
 from engine.search.node import MovePicker, Node
-from engine.search.threat_info import likely_gives_check, set_check_info, set_threat_info
+from engine.search.threat_info import (
+    escape_from_lesser,
+    likely_gives_check,
+    set_check_info,
+    set_threat_info,
+)
 from engine.search.worker import Worker
 
 TT_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIETS, QUIETS, BAD_CAPTURES = range(7)
@@ -54,7 +59,7 @@ def next_move(worker: Worker, node: Node) -> Move:
         while picker.left:
             move = take_best(picker)
             if move != picker.tt_move:
-                if is_good_noisy(pos, move):
+                if is_good_noisy(worker, node, move):
                     return move
                 add_move(picker.bad_captures, move)
         picker.stage = KILLER
@@ -120,9 +125,11 @@ def list_safe_checks(node: Node) -> None:
 
 @inline
 def quiet_priority(worker: Worker, node: Node, move: Move) -> int:
-    """Order a quiet move by history. A check has a bonus, which is halved if it can be taken."""
+    """Order a quiet move by history, with a bonus for a check and for escaping a threat."""
     bonus = worker.tunables.check_ordering_bonus * likely_gives_check(node, move)
-    return quiet_history(worker, node, move) + (bonus >> contains(node.threats, target_of(move)))
+    bonus >>= contains(node.threats, target_of(move))
+    bonus += worker.tunables.escape_ordering_bonus * escape_from_lesser(node, move)
+    return quiet_history(worker, node, move) + pawn_history(worker, node.pos, move) + bonus
 
 
 @inline
@@ -135,9 +142,14 @@ def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
 
 
 @inline
-def is_good_noisy(pos: Position, move: Move) -> bool:
+def is_good_noisy(worker: Worker, node: Node, move: Move) -> bool:
+    """In the main search, a capture of much or with a good history may lose a little by SEE."""
+    threshold = 0
+    if node.picker.wants_bad_captures:
+        priority = noisy_priority(worker, node.pos, move)
+        threshold = -priority * worker.tunables.see_ordering_leniency >> 12
     is_underpromotion = is_promotion(move) and promoted_kind(move) != QUEEN
-    return not is_underpromotion and see_at_least(pos, move, 0)
+    return not is_underpromotion and see_at_least(node.pos, move, threshold)
 
 
 @inline

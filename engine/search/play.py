@@ -4,6 +4,7 @@ from core.jit.functions import compiled, inline
 from core.make_move import likely_key_after, make_move, make_null_move
 from core.moves import NO_MOVE, Move
 from core.position import is_zeroing
+from engine.search.correction import prefetch_corrections
 from engine.search.node import PieceTo, piece_to_of
 from engine.search.transposition import prefetch_entry, tt_key_of
 from engine.search.worker import Worker
@@ -16,7 +17,8 @@ def play(worker: Worker, ply: int, move: Move) -> None:
     node, child = worker.stack[ply], worker.stack[ply + 1]
     clock = 0 if is_zeroing(node.pos, move) else node.pos.halfmove_clock + 1
     prefetch_entry(worker.tt, tt_key_of(likely_key_after(node.pos, move), clock))
-    child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)
+    if not worker.has_network:
+        child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)
     child.reversible_plies = min(node.reversible_plies + 1, child.pos.halfmove_clock)
     enter_node(worker, ply + 1, move, piece_to_of(node.pos, move))
@@ -38,6 +40,8 @@ def enter_node(worker: Worker, ply: int, move: Move, piece_to: PieceTo) -> None:
     node = worker.stack[ply]
     node.last_move, node.last_piece_to = move, piece_to
     node.previous_piece_to = worker.stack[ply - 1].last_piece_to
+    node.earlier_piece_to = worker.stack[max(ply - 2, 0)].previous_piece_to
+    prefetch_corrections(worker, node)  # they come in while the search waits for the TT
     node.pv_length = 0
     node.tt_key = tt_key_of(node.pos.key, node.pos.halfmove_clock)
     worker.keys[worker.game_plies + ply] = node.pos.key

@@ -2,26 +2,35 @@
 
 from core.jit.functions import inline
 from core.jit.intrinsics import divide
-from core.position import FIFTY_MOVES, in_check
-from engine.search.correction import correction_of
+from core.position import FIFTY_MOVES, Position, in_check
+from engine.search.correction import correction_of, is_correctable
 from engine.search.evaluation import evaluation_at
 from engine.search.node import Node
-from engine.search.scores import DRAW, LOWER_BOUND, NO_SCORE, UPPER_BOUND, Score, is_decisive
+from engine.search.scores import (
+    DRAW,
+    KNOWN_WIN,
+    LOWER_BOUND,
+    NO_SCORE,
+    UPPER_BOUND,
+    Score,
+    is_decisive,
+)
 from engine.search.transposition import NO_ENTRY, Entry, entry_bound, entry_raw_eval, entry_score
 from engine.search.worker import Worker
+from eval.evaluator import phase_of
 
 PLIES_TO_FADE = 250  # at which fifty-move damping would leave nothing of an evaluation
+FULL_SCALE, MIDDLE_PHASE = 1024, 12  # at that game phase, material scales nothing
 
 
 @inline
 def set_static_eval(worker: Worker, ply: int, entry: Entry) -> None:
     """Set the node's `raw_eval`, from the entry if that has one, and its `static_eval`.
 
-    The latter has correction history and fifty-move damping: a lead that is not pressed is worth
-    less as the fifty moves run out.
+    The latter is scaled, and has correction history.
     """
     node = worker.stack[ply]
-    pos = node.pos
+    pos, node.complexity = node.pos, 0
     if in_check(pos):
         node.raw_eval = node.static_eval = NO_SCORE
         return
@@ -29,8 +38,30 @@ def set_static_eval(worker: Worker, ply: int, entry: Entry) -> None:
     node.raw_eval = evaluation_at(worker, ply) if stored == NO_SCORE else stored
     node.static_eval = node.raw_eval
     if worker.is_selective and node.raw_eval != DRAW:  # a known draw needs no correction
-        damping = divide(node.raw_eval * min(pos.halfmove_clock, FIFTY_MOVES), PLIES_TO_FADE)
-        node.static_eval += correction_of(worker, node) - damping
+        correction = correction_of(worker, node) if is_correctable(node) else 0
+        node.complexity = abs(correction)
+        node.static_eval = scaled_eval(worker, pos, node.raw_eval) + correction
+
+
+@inline
+def scaled_eval(worker: Worker, pos: Position, raw_eval: Score) -> Score:
+    """Scale by material and by the fifty-move counter, so that a side that leads presses on.
+
+    A lead counts for less as the fifty moves run out. A network's counts for more with pieces on
+    the board; the classical terms have weights for each phase already.
+    """
+    by_phase = worker.tunables.material_scaling * worker.has_network
+    by_material = FULL_SCALE + (phase_of(pos) - MIDDLE_PHASE) * by_phase
+    plies_left = PLIES_TO_FADE - min(pos.halfmove_clock, FIFTY_MOVES)
+    return divide(raw_eval * by_material * plies_left, FULL_SCALE * PLIES_TO_FADE)
+
+
+@inline
+def damped_fail_high(worker: Worker, score: Score, beta: Score, depth: int) -> Score:
+    """A fail high comes from a search that stopped early, so a shallow one is trusted in part."""
+    if not worker.is_selective or not -KNOWN_WIN < beta < score < KNOWN_WIN:
+        return score
+    return score - divide((score - beta) * worker.tunables.fail_high_damping, 4 * (depth + 1))
 
 
 @inline
@@ -38,6 +69,8 @@ def is_improving(worker: Worker, ply: int) -> bool:
     """The improving heuristic: a side whose evaluation has risen is likelier to fail high."""
     now = worker.stack[ply].static_eval
     before = worker.stack[ply - 2].static_eval if ply >= 2 else NO_SCORE
+    if before == NO_SCORE and ply >= 4:  # it was in check then
+        before = worker.stack[ply - 4].static_eval
     return now != NO_SCORE and (before == NO_SCORE or now > before)
 
 

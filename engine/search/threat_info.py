@@ -1,14 +1,37 @@
 """Threats and check info: what is worked out once for a node, to order and prune its moves by."""
 
-from core.attacks import bishop_attacks, knight_attacks, pawn_attacks, rook_attacks
-from core.bitboards import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, contains, kind_of, opponent
+from core.attacks import (
+    attacked_by_pawns,
+    bishop_attacks,
+    king_attacks,
+    knight_attacks,
+    pawn_attacks,
+    rook_attacks,
+)
+from core.bitboards import (
+    BISHOP,
+    KNIGHT,
+    NO_SQUARES,
+    PAWN,
+    QUEEN,
+    ROOK,
+    Bitboard,
+    Color,
+    Kind,
+    contains,
+    kind_of,
+    opponent,
+    without_lowest,
+)
 from core.jit.functions import compiled, inline
+from core.jit.intrinsics import lowest_bit
 from core.moves import Move, origin_of, target_of
 from core.position import (
-    attacked_squares,
+    Position,
     king_square,
     moved_piece,
     occupied_squares,
+    pieces,
     slider_blockers,
 )
 from engine.search.node import Node
@@ -31,7 +54,36 @@ def set_check_info(node: Node) -> None:
 def set_threat_info(node: Node) -> None:
     """Note the check info, and the threats: the squares that the opponent attacks."""
     set_check_info(node)
-    node.threats = attacked_squares(node.pos, opponent(node.pos.side), occupied_squares(node.pos))
+    pos, them = node.pos, opponent(node.pos.side)
+    threats = attacked_by_pawns(them, pieces(pos, them, PAWN))
+    node.lesser_threats[KNIGHT] = node.lesser_threats[BISHOP] = threats
+    threats |= attacked_by_kind(pos, them, KNIGHT) | attacked_by_kind(pos, them, BISHOP)
+    node.lesser_threats[ROOK] = threats
+    threats |= attacked_by_kind(pos, them, ROOK)
+    node.lesser_threats[QUEEN] = threats
+    threats |= attacked_by_kind(pos, them, QUEEN)
+    node.threats = threats | king_attacks(king_square(pos, them))
+
+
+@inline
+def attacked_by_kind(pos: Position, color: Color, kind: Kind) -> Bitboard:
+    attacked, left = NO_SQUARES, pieces(pos, color, kind)
+    while left:
+        if kind == KNIGHT:
+            attacked |= knight_attacks(lowest_bit(left))
+        if kind != KNIGHT and kind != ROOK:
+            attacked |= bishop_attacks(lowest_bit(left), occupied_squares(pos))
+        if kind >= ROOK:
+            attacked |= rook_attacks(lowest_bit(left), occupied_squares(pos))
+        left = without_lowest(left)
+    return attacked
+
+
+@inline
+def escape_from_lesser(node: Node, move: Move) -> int:
+    """Return 1 if the move takes a piece out of a cheaper one's attack, and -1 if into it."""
+    threats = node.lesser_threats[kind_of(moved_piece(node.pos, move))]
+    return contains(threats, origin_of(move)) - contains(threats, target_of(move))
 
 
 @inline

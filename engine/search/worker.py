@@ -18,7 +18,12 @@ from eval.evaluator import Evaluator
 from eval.network.accumulator import Accumulator, RefreshCache
 from eval.network.weights import Weights
 
-CORRECTION_TABLES, CORRECTION_SLOTS = 4, 1 << 14
+CORRECTION_TABLES, CORRECTION_SLOTS = 7, 1 << 14
+PAWN_HISTORY_SLOTS = 512
+
+
+class Correction(Record):
+    by_side: Annotated[Array[Int16], 2]  # to move
 
 
 class History(Record):
@@ -26,14 +31,16 @@ class History(Record):
 
     butterfly: Annotated[Array[Array[Array[Int16]]], 2, 4096, 4]  # by side, from-to and threats
     continuation: Annotated[Array[Array[Int16]], PIECE_TO_COUNT, PIECE_TO_COUNT]  # earlier, this
+    pawn: Annotated[Array[Array[Int16]], PAWN_HISTORY_SLOTS, PIECE_TO_COUNT]  # by pawn key
     capture: Annotated[Array[Array[Int16]], PIECE_TO_COUNT, KINDS]  # by piece-to and victim
-    correction: Annotated[Array[Array[Array[Int16]]], CORRECTION_TABLES, 2, CORRECTION_SLOTS]
+    correction: Annotated[Array[Array[Correction]], CORRECTION_TABLES, CORRECTION_SLOTS]
 
 
 class RootState(Record):
     """What iterative deepening tells the search of the root, and reads back."""
 
     moves: MoveList  # those that may be played
+    has_all_moves: bool  # of the position, so that its result may be stored
     first_move: Move  # is tried first
     score: Score  # of the node's `pv`, if that is not empty
     depth: int

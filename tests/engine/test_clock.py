@@ -7,13 +7,14 @@ import pytest
 
 from engine import Limits, Signals
 from engine.clock import Budget, allocate_time, soft_limit_factor
+from engine.search.tunables import default_tunables
 from engine.uci.go import read_go
 
-OVERHEAD = 10
+OVERHEAD, TUNABLES = 10, default_tunables()
 
 
 def budget(go, turn=chess.WHITE):
-    return allocate_time(read_go(go).limits(turn), OVERHEAD)
+    return allocate_time(read_go(go).limits(turn), OVERHEAD, TUNABLES)
 
 
 @pytest.mark.parametrize("turn", chess.COLORS)
@@ -30,7 +31,7 @@ def test_no_move_takes_more_than_is_on_the_clock():
     )
     for clock, increment, moves in cases:
         soft, hard = allocate_time(
-            Limits(clock_ms=clock, increment_ms=increment, moves_to_go=moves), OVERHEAD
+            Limits(clock_ms=clock, increment_ms=increment, moves_to_go=moves), OVERHEAD, TUNABLES
         )
         assert 0 < soft < hard < (clock - OVERHEAD) / 1000
 
@@ -53,17 +54,17 @@ def test_a_long_game_at_twice_the_soft_limit_keeps_the_clock(start, increment, p
     for move in range(200):
         to_go = period and period - move % period
         limits = Limits(clock_ms=clock, increment_ms=increment, moves_to_go=to_go)
-        clock -= 2000 * allocate_time(limits, OVERHEAD).soft + 2
+        clock -= 2000 * allocate_time(limits, OVERHEAD, TUNABLES).soft + 2
         assert clock > 0, move
         clock += increment + (start if to_go == 1 else 0)
 
 
 def test_doubt_earns_time():
-    settled = soft_limit_factor([1] * 8, [20] * 8, node_share=0.9)
+    settled = soft_limit_factor([1] * 8, [20] * 8, node_share=0.9, tunables=TUNABLES)
     assert settled < 1
-    assert soft_limit_factor([1] * 7 + [2], [20] * 8, 0.9) > settled
-    assert soft_limit_factor([1] * 8, [20] * 7 + [-30], 0.9) > settled
-    assert soft_limit_factor([1] * 8, [20] * 8, 0.3) > settled
+    assert soft_limit_factor([1] * 7 + [2], [20] * 8, 0.9, TUNABLES) > settled
+    assert soft_limit_factor([1] * 8, [20] * 7 + [-30], 0.9, TUNABLES) > settled
+    assert soft_limit_factor([1] * 8, [20] * 8, 0.3, TUNABLES) > settled
 
 
 def test_pondering_is_free_and_the_clock_starts_at_the_hit():

@@ -1,7 +1,7 @@
 """Each family of the search's techniques, seen at work in the compiled search.
 
 The bench signature shows that play has changed, and these tests which technique is broken. They
-use the classical evaluation, so a new network leaves them alone.
+mostly use the classical evaluation, so a new network leaves them alone.
 """
 
 import chess
@@ -15,7 +15,7 @@ from engine import Engine
 from engine.bench import bench_boards
 from engine.deepening import deepen, set_root
 from engine.search.alphabeta import search_root
-from engine.search.history import HISTORY_LIMIT, with_gravity
+from engine.search.history import HISTORY_LIMIT, age_history, with_gravity
 from engine.search.node import piece_to_of
 from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_win
 from engine.search.transposition import entry_depth, new_entry, probe, store, tt_key_of
@@ -28,8 +28,8 @@ NO_NULL_MOVES = MAX_PLY  # as a `null_move_min_ply`
 class Trial:
     """A fresh worker on one position, with some tunables changed."""
 
-    def __init__(self, fen, **tunables):
-        self.engine = Engine(hash_mb=1, evaluation="classical")
+    def __init__(self, fen, evaluation="classical", **tunables):
+        self.engine = Engine(hash_mb=1, evaluation=evaluation)
         for name, value in tunables.items():
             assert hasattr(self.engine.tunables, name)
             setattr(self.engine.tunables, name, value)
@@ -87,6 +87,7 @@ def usual_nodes(kernel):
 
 # Histories.
 
+QUIET_HISTORIES = "butterfly", "continuation", "pawn"
 QUEEN_ATTACKED = "6k1/5ppp/8/2p5/3Q4/8/5PPP/6K1 w - - 0 1"
 TWO_CAPTURES = "6k1/5ppp/4p3/3p4/p2Q4/8/5PPP/6K1 w - - 0 1"  # the pawn on d5 is guarded
 
@@ -94,14 +95,15 @@ TWO_CAPTURES = "6k1/5ppp/4p3/3p4/p2Q4/8/5PPP/6K1 w - - 0 1"  # the pawn on d5 is
 def test_a_quiet_move_that_fails_high_gains_history_and_one_tried_before_it_loses():
     trial = Trial(QUEEN_ATTACKED, history_bonus_by_eval_gain=0)
     root, history = trial.worker.stack[0], trial.worker.history
-    root.last_piece_to, root.previous_piece_to = 100, 200
+    root.last_piece_to, root.previous_piece_to, root.earlier_piece_to = earlier = [100, 200, 300]
     assert trial.search(1, -1, 0, "h2h3 d4d2") >= 0
     for uci, sign in [("d4d2", 1), ("h2h3", -1)]:
         move = trial.move(uci)
         assert sign * sum(history.butterfly[WHITE][from_to(move)]) > 0
         by_earlier_move = [row[piece_to_of(trial.pos, move)] for row in history.continuation]
-        assert [index for index, value in enumerate(by_earlier_move) if value] == [100, 200]
-        assert sign * by_earlier_move[100] > 0 and sign * by_earlier_move[200] > 0
+        assert [index for index, value in enumerate(by_earlier_move) if value] == earlier
+        assert all(sign * by_earlier_move[index] > 0 for index in earlier)
+        assert sign * sum(row[piece_to_of(trial.pos, move)] for row in history.pawn) > 0
 
 
 def test_a_capture_that_fails_high_gains_history_and_one_tried_before_it_loses():
@@ -111,13 +113,28 @@ def test_a_capture_that_fails_high_gains_history_and_one_tried_before_it_loses()
     assert trial.worker.history.capture[good][PAWN] > 0 > trial.worker.history.capture[bad][PAWN]
 
 
-@pytest.mark.parametrize("forgotten", ["butterfly", "continuation"])
+@pytest.mark.parametrize("kept", QUIET_HISTORIES)
 @pytest.mark.parametrize("uci", ["a2a3", "g1h3"])
-def test_either_history_brings_a_quiet_move_to_the_front(uci, forgotten):
+def test_each_history_brings_a_quiet_move_to_the_front(uci, kept):
     trial = Trial(chess.STARTING_FEN, history_bonus_by_eval_gain=0)
     trial.search(1, -501, -500, uci)
-    zero(getattr(trial.worker.history, forgotten))
+    for forgotten in QUIET_HISTORIES:
+        if forgotten != kept:
+            zero(getattr(trial.worker.history, forgotten))
+    trial.worker.tt.salt = 1  # hides the TT move
     assert trial.first_tried() == uci
+
+
+def test_without_history_a_piece_that_a_pawn_attacks_is_moved_first():
+    assert Trial("6k1/5ppp/1p6/2p5/3N4/8/5PPP/6K1 w - - 0 1").first_tried().startswith("d4")
+
+
+def test_history_fades_from_one_search_to_the_next():
+    trial = Trial(chess.STARTING_FEN, history_kept=64)
+    by_threats = trial.worker.history.butterfly[WHITE][from_to(trial.move("e2e4"))]
+    by_threats[0], by_threats[3] = 4000, -4000
+    age_history(trial.worker)
+    assert (by_threats[0], by_threats[3]) == (1000, -1000)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -148,6 +165,23 @@ def test_correction_history_moves_the_evaluation_toward_what_the_search_found(fe
     assert sign * (root.static_eval - root.raw_eval) > 0
 
 
+def test_a_known_win_is_not_corrected():
+    trial = Trial("8/8/8/4k3/8/8/8/1BB1K3 w - - 0 1")
+    for correction in trial.worker.history.correction[0]:
+        correction.by_side[WHITE] = HISTORY_LIMIT
+    trial.search(1)
+    assert trial.worker.stack[0].static_eval == trial.worker.stack[0].raw_eval
+
+
+def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
+    a_knight_up = chess.STARTING_FEN.replace("rnbq", "r1bq"), "4k3/ppp5/8/8/8/8/PPP5/1N2K3 w"
+    for fen, sign in zip(a_knight_up, (1, -1), strict=True):
+        trial = Trial(fen, "nnue")
+        trial.search(1)
+        root = trial.worker.stack[0]
+        assert sign * (root.static_eval - root.raw_eval) > 0
+
+
 # Draws.
 
 
@@ -172,8 +206,8 @@ def test_a_side_that_is_ahead_even_after_passing_has_no_move_searched():
     a_queen_down = chess.STARTING_FEN.replace("RNBQ", "RNB1")
     usual, without = (Trial(a_queen_down, reverse_futility_depth=0) for _ in range(2))
     without.worker.null_move_min_ply = NO_NULL_MOVES
-    assert all(trial.search(8, -1, 0, "e2e4") < 0 for trial in (usual, without))
-    assert usual.depth_searched_after("e2e4") == 0 < without.depth_searched_after("e2e4")
+    assert all(trial.search(8, -1, 0, "e2e4 d2d4") < 0 for trial in (usual, without))
+    assert usual.depth_searched_after("d2d4") == 0 < without.depth_searched_after("d2d4")
 
 
 def test_a_side_with_only_pawns_never_passes():
@@ -188,8 +222,13 @@ def test_the_verification_search_finds_a_zugzwang_that_the_null_move_hides():
     only_null_move = {"reverse_futility_depth": 0}
     verified = Trial(fen, **only_null_move)
     unverified = Trial(fen, **only_null_move, null_move_verification_depth=100)
-    assert is_win(verified.search(depth, 2000, 2001, "a1a6"))
-    assert unverified.search(depth, 2000, 2001, "a1a6") <= 2000
+    assert is_win(verified.search(depth, 2000, 2001, "a1a7 a1a6"))  # the second leads to a cut node
+    assert unverified.search(depth, 2000, 2001, "a1a7 a1a6") <= 2000
+
+
+def test_razoring_does_not_miss_a_mate_that_captures_a_pawn():
+    trial = Trial("rn3rk1/ppp2ppp/2q5/6NQ/8/8/5PPP/6K1 b - - 0 1")
+    assert is_win(-trial.search(2, -1, 0, "a7a6"))
 
 
 # Singular extension and multi-cut.
@@ -214,10 +253,10 @@ def trial_with_tt_move(fen, root_move, tt_move, score, depth, **tunables):
     ],
 )
 def test_only_a_singular_move_is_extended(fen, root_move, tt_move, extension):
-    depth = 8
-    trial = trial_with_tt_move(fen, root_move, tt_move, -200, depth)
+    depth, plain = 8, {"shallow_singular_margin": 5000, "alpha_reduction_depth": 0}
+    trial = trial_with_tt_move(fen, root_move, tt_move, -200, depth, **plain)
     trial.search(depth, moves=root_move)
-    without = trial_with_tt_move(fen, root_move, tt_move, -200, depth, singular_depth=100)
+    without = trial_with_tt_move(fen, root_move, tt_move, -200, depth, singular_depth=100, **plain)
     without.search(depth, moves=root_move)
     line = f"{root_move} {tt_move}"
     assert trial.depth_searched_after(line) == without.depth_searched_after(line) + extension
@@ -256,11 +295,26 @@ def test_a_late_move_is_searched_less_deeply_unless_it_beats_the_best():
 
 
 def test_a_node_without_a_tt_move_is_reduced_by_a_ply():
-    depth, trial, searched = 5, Trial(chess.STARTING_FEN), []
+    depth, trial, searched = 5, Trial(chess.STARTING_FEN, alpha_reduction_depth=0), []
     for _ in range(2):  # the first search leaves a TT move for the second
         trial.search(depth, moves="e2e4")
         searched.append(trial.depth_searched_after("e2e4"))
     assert searched == [depth - 2, depth - 1]
+
+
+def test_the_moves_after_one_that_raises_alpha_are_reduced_by_a_ply():
+    usual, without = (Trial(chess.STARTING_FEN, alpha_reduction_depth=it) for it in (13, 0))
+    for trial in usual, without:
+        trial.search(5, moves="e2e4")
+    assert usual.depth_searched_after("e2e4") < without.depth_searched_after("e2e4")
+
+
+def test_the_root_is_stored_unless_moves_were_left_out():
+    trial = Trial(chess.STARTING_FEN)
+    trial.search(5, moves="a2a3")
+    assert trial.depth_searched_after("") == 0
+    trial.nodes_to_depth(5)
+    assert trial.depth_searched_after("") >= 4
 
 
 # Pruning by the static evaluation.

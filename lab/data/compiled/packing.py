@@ -9,6 +9,7 @@ from core.bitboards import (
     NO_KIND,
     NO_SQUARES,
     PAWN,
+    PIECES,
     ROOK,
     WHITE,
     Bitboard,
@@ -137,6 +138,8 @@ def set_up(
 def clear(pos: Position) -> None:
     for kind in range(KING + 1):
         pos.kinds[kind] = NO_SQUARES
+    for piece in range(PIECES):
+        pos.piece_keys[piece] = 0
     for square in range(64):
         pos.board[square] = 0
     pos.colors[WHITE] = pos.colors[BLACK] = pos.castling_rooks = NO_SQUARES

@@ -1,0 +1,93 @@
+"""What the threads of one search make of each other's results."""
+
+import time
+
+import chess
+import pytest
+
+from core.convert import from_chess_move, position_of
+from engine import Engine, Limits, thread_pool
+from engine.deepening import Variation, deepen
+from engine.search.scores import EXACT, LOWER_BOUND, MATE, UPPER_BOUND
+from engine.signals import Signals
+from engine.voting import elected
+
+pytestmark = pytest.mark.usefixtures("kernel")
+
+
+def line(uci, score, depth, bound=EXACT):
+    move = from_chess_move(position_of(chess.Board()), chess.Move.from_uci(uci))
+    return Variation((move,), score, bound, depth, depth)
+
+
+@pytest.mark.parametrize(
+    ("lines", "winner"),
+    [
+        ([("e2e4", 20, 10), ("d2d4", 20, 10)], 0),
+        ([("e2e4", 20, 10), ("d2d4", 20, 11)], 1),
+        ([("e2e4", 20, 11), ("d2d4", 60, 10)], 1),
+        ([("e2e4", 22, 11), ("d2d4", 20, 10), ("d2d4", 20, 11)], 2),
+        ([("e2e4", 900, 30), ("d2d4", MATE - 9, 10), ("c2c4", MATE - 7, 9)], 2),
+        ([("e2e4", -300, 12), ("d2d4", 8 - MATE, 11)], 1),
+    ],
+    ids=["tie", "deeper", "much better", "majority", "quickest mate", "proven loss"],
+)
+def test_the_vote(lines, winner):
+    lines = [line(*it) for it in lines]
+    assert elected(lines) is lines[winner]
+
+
+@pytest.fixture
+def two_threads(monkeypatch):
+    """Return a function that searches with something else in the place of the helper's search."""
+    monkeypatch.setattr("engine.engine.usable_cores", lambda: 2)
+    engine = Engine(threads=2)
+
+    def search(helper):
+        main = engine.ready_workers()[0]
+        monkeypatch.setattr(
+            thread_pool,
+            "deepen",
+            lambda worker, *rest: deepen(worker, *rest) if worker is main else helper(),
+        )
+        return engine.search(chess.Board(), Limits(nodes=200_000))
+
+    return search
+
+
+def test_the_move_of_a_much_deeper_helper_is_played(two_threads):
+    assert two_threads(lambda: [[line("h2h4", 200, 60)]]).move.uci() == "h2h4"
+
+
+def test_the_error_of_a_helper_reaches_the_caller(two_threads):
+    with pytest.raises(ZeroDivisionError):
+        two_threads(lambda: 1 / 0)
+
+
+def test_a_fail_low_while_pondering_earns_more_time_after_the_hit(monkeypatch):
+    signals = Signals()
+
+    def scripted(worker, *_):
+        signals.started -= 100  # far past the soft limit
+        worker.nodes = 1000
+        yield [line("e2e4", 20, 10)]
+        yield [line("e2e4", -50, 11, UPPER_BOUND)]
+        signals.ponderhit()
+        time.sleep(0.05)  # for the watching thread to stop the search, if it is going to
+        if not worker.must_stop:
+            yield [line("d2d4", 10, 11)]
+
+    monkeypatch.setattr(thread_pool, "deepen", scripted)
+    result = Engine().search(chess.Board(), Limits(clock_ms=60_000, ponder=True), signals=signals)
+    assert result.move.uci() == "d2d4"
+
+
+def test_a_new_best_move_without_a_line_takes_its_ponder_move_from_the_table(monkeypatch):
+    def cut_short(*arguments):
+        *_, (best,) = deepen(*arguments)
+        yield [best._replace(moves=best.moves[:1], bound=LOWER_BOUND)]
+
+    board, limits = chess.Board(), Limits(depth=8)
+    whole = Engine().search(board, limits)
+    monkeypatch.setattr(thread_pool, "deepen", cut_short)
+    assert Engine().search(board, limits).lines[0].moves == whole.lines[0].moves[:2]
