@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from lab.training.compiled.adam import AdamSettings
-from lab.training.examples import Batch, Examples, ShuffleBuffer
+from lab.training.examples import Batch, Examples, ShuffleBuffer, even_sample
 from lab.training.learner import Learner, SortedBatch
 from lab.training.state import Measurement, State
 from lab.training.weights import OWN_WEIGHT_LIMIT, WEIGHT_LIMIT, Floats
@@ -22,6 +22,7 @@ WARM_UP_SHARE = 0.02  # of the steps; after them the rate falls evenly to nothin
 OWN_RATE_SHARE = 0.3  # a bucket's own weights see fewer positions than the shared, and overfit
 MEASUREMENTS = 40  # in a run, at least
 MOST_POSITIONS_UNMEASURED = 50_000_000
+POSITIONS_BETWEEN_REORDERINGS, REORDERING_SAMPLE = 20_000_000, 2000
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,13 @@ class AdamDescent:
         """Yield after every step: a measurement, where one was taken."""
         state, size = self._state, self._settings.batch
         interval = max(1, min(self._steps // MEASUREMENTS, MOST_POSITIONS_UNMEASURED // size))
+        sample = even_sample(validation.positions, REORDERING_SAMPLE)
         loss, count = 0.0, 0
         for batch, targets in read_ahead(self._batches(state.steps)):
             loss += self._step(batch, targets)
             count += len(targets)
+            if state.steps * size % POSITIONS_BETWEEN_REORDERINGS < size:
+                self._learner.reorder_neurons(sample)
             if state.steps % interval and state.steps < self._steps:
                 yield None
                 continue

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from core.jit.records import memory_of, new_aligned
+from core.jit.vectors import Shorts
 from eval.network.inputs import output_bucket_of
 from eval.network.shape import INPUTS, QA
 from lab.arrays import aligned_zeros, pointer_into
@@ -18,7 +19,8 @@ from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
 from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
 from lab.training.compiled.passes import RUN, Flow, TileGradient, forward_pass, learn_tile
-from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile, WholeTile
+from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile
+from lab.training.neuron_order import order_for
 from lab.training.state import State
 from lab.training.weights import Floats, Shape
 
@@ -45,6 +47,7 @@ class Learner:
     """A learner lowers the squared error of the expected points. Use it in a `with` statement."""
 
     def __init__(self, state: State, threads: int = 1) -> None:
+        self._state = state
         self._shape = shape = state.shape
         self._output_bias = shape.parts_of(state.weights).output_bias
         self.model, self.flow = TiledModel(), Flow()
@@ -52,10 +55,9 @@ class Learner:
         for name in ("weights", "means", "squares"):
             setattr(self.model, name, pointer_into(getattr(state, name), Tile))
         quantised = aligned_zeros(shape.king_buckets * INPUTS * shape.width, np.int16)
-        self.model.quantised = pointer_into(quantised, WholeTile)
-        for tile in range(shape.tiles):
-            quantise_tile(self.model, tile)
-        self._shares = np.empty(0, np.float32)
+        self.model.quantised = pointer_into(quantised, Shorts)
+        self._quantise()
+        self._shares, self._sums = np.empty(0, np.float32), np.empty(0, np.int16)
 
         self._gradients = [new_gradient(shape) for _ in range(min(threads, shape.tiles))]
         self._pool = ThreadPoolExecutor(len(self._gradients))
@@ -107,12 +109,28 @@ class Learner:
         gradient = np.bincount(batch.output_buckets, slopes, TILE).astype(np.float32)
         return float(np.square(errors).sum()), gradient
 
+    def reorder_neurons(self, positions: Positions) -> None:
+        """Put neurons that are on together in these positions into the same tiles."""
+        shape, state = self._shape, self._state
+        self._forward(SortedBatch(shape, positions))
+        sums = self._sums[: 2 * len(positions) * shape.width].reshape(shape.tiles, -1, TILE)
+        order = order_for(np.hstack(list(sums)) > 0)
+        for weights in (state.weights, state.means, state.squares):
+            rows = shape.rows_of(weights)
+            rows[:] = rows.reshape(-1, shape.width).take(order, axis=1).reshape(rows.shape)
+        self._quantise()
+
+    def _quantise(self) -> None:
+        for tile in range(self._shape.tiles):
+            quantise_tile(self.model, tile)
+
     def _forward(self, batch: SortedBatch) -> Floats:
         size = self._shape.tiles * len(batch.places)
         if len(self._shares) < size:
             self._shares = aligned_zeros(size, np.float32)
             self.flow.shares = pointer_into(self._shares, ctypes.c_float)
-            self.flow.sums = pointer_into(aligned_zeros(size * TILE, np.int16), WholeTile)
+            self._sums = aligned_zeros(size * TILE, np.int16)
+            self.flow.sums = pointer_into(self._sums, Shorts)
         self._share(lambda _, tile: forward_pass(self.model, batch.inputs, self.flow, tile))
         shares = self._shares[:size].reshape(self._shape.tiles, -1).sum(axis=0).take(batch.places)
         logits: Floats = (shares[0::2] + shares[1::2]) / QA**2

@@ -56,8 +56,12 @@ class Shape:
         """Return zeros for the tiles, and for one more row that holds the output biases."""
         return aligned_zeros(self.width * rows_in_tile(self.king_buckets) + TILE, np.float32)
 
+    def rows_of(self, weights: Floats) -> Floats:
+        """Return a view of the tiles, by row, tile and neuron."""
+        return weights[:-TILE].reshape(self.tiles, -1, TILE).swapaxes(0, 1)
+
     def parts_of(self, weights: Floats) -> Parts:
-        rows = weights[:-TILE].reshape(self.tiles, -1, TILE).swapaxes(0, 1)
+        rows = self.rows_of(weights)
         own = rows[OWN_ROWS:].reshape(-1, INPUTS, self.tiles, TILE)
         output, output_bias = rows[OUTPUT_ROWS:OWN_ROWS], weights[-TILE:][:OUTPUT_BUCKETS]
         return Parts(rows[:INPUTS], own, rows[BIAS_ROW], output, output_bias)

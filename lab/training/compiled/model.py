@@ -8,8 +8,9 @@ the others too.
 
 from core.jit.functions import exported, inline
 from core.jit.records import Pointer, Record
+from core.jit.vectors import Shorts
 from eval.network.shape import INPUTS, OUTPUT_BUCKETS, QA
-from lab.training.compiled.tiles import Tile, WholeTile, filled, rounded
+from lab.training.compiled.tiles import Tile, filled, rounded
 
 # A tile's rows: the shared ones, the bias, the output weights, and then each bucket's own, if any.
 BIAS_ROW, OUTPUT_ROWS = INPUTS, INPUTS + 1
@@ -21,7 +22,7 @@ class TiledModel(Record):
     weights: Pointer[Tile]
     means: Pointer[Tile]  # of recent gradients, laid out as the weights are
     squares: Pointer[Tile]  # the mean of their squares
-    quantised: Pointer[WholeTile]  # the hidden weights as the engine has them, by tile and bucket
+    quantised: Pointer[Shorts]  # the hidden weights as the engine has them, by tile and bucket
 
 
 @inline

@@ -12,6 +12,7 @@ from typing import Annotated
 
 from core.jit.functions import exported, inline
 from core.jit.records import Array, Pointer, Record
+from core.jit.vectors import Shorts, clip
 from eval.network.shape import INPUTS, OUTPUT_BUCKETS, QA
 from lab.training.compiled.adam import adam_step
 from lab.training.compiled.inputs import BatchInputs
@@ -27,10 +28,9 @@ from lab.training.compiled.model import (
 from lab.training.compiled.tiles import (
     Float32,
     Tile,
-    WholeTile,
     as_floats,
-    clipped,
     filled,
+    has_positive,
     if_less,
     larger,
     magnitude,
@@ -46,7 +46,7 @@ RUN = 2048  # perspectives whose gradients are added in whole numbers, before th
 class Flow(Record):
     """This holds the activations and their gradients, by perspective as sorted."""
 
-    sums: Pointer[WholeTile]  # the accumulators, tile after tile
+    sums: Pointer[Shorts]  # the accumulators, tile after tile
     shares: Pointer[Float32]  # in the logit, times QA squared, tile after tile
     slopes: Pointer[Float32]  # of the loss by the logit, in steps of `slope_unit`
     slope_unit: Pointer[Float32]
@@ -55,7 +55,7 @@ class Flow(Record):
 class TileGradient(Record):
     """Each thread gathers the gradient of one tile at a time in this."""
 
-    whole: Annotated[Array[WholeTile], INPUTS]  # of the run that is under way
+    whole: Annotated[Array[Shorts], INPUTS]  # of the run that is under way
     output_weights: Annotated[Array[Tile], 2 * OUTPUT_BUCKETS]  # as shares of each neuron's largest
     rows: Pointer[Tile]  # laid out as a tile's weights are
 
@@ -74,7 +74,7 @@ def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, tile: int) -
                 sums = sums + hidden[rows + inputs[index]]
             at += perspective.piece_count
             all_sums[tile * batch.count + place] = sums
-            active = clipped(as_floats(sums), filled(0), filled(QA))
+            active = as_floats(clip(sums, QA))
             output = model.weights[first + OUTPUT_ROWS + perspective.output_row]
             store_total(shares, tile * batch.count + place, active * active * output)
 
@@ -121,16 +121,18 @@ def backward_run(
     inputs, whole, zero, one = batch.inputs, gradient.whole, filled(0), filled(QA)
     bias_gradient = zero
     for place in range(start, end):
-        perspective = batch.perspectives[place]
-        active = clipped(as_floats(flow.sums[tile * batch.count + place]), zero, one)
+        perspective, sums = batch.perspectives[place], flow.sums[tile * batch.count + place]
+        first, at = at, at + perspective.piece_count
+        if not has_positive(sums):
+            continue  # SCReLU is flat below 0
+        active = as_floats(clip(sums, QA))
         sloped = spread(flow.slopes, place) * active
         add_to(gradient.rows, OUTPUT_ROWS + perspective.output_row, sloped * active)
         output = gradient.output_weights[perspective.output_row]
-        change = if_less(active, one, sloped * output, zero)  # SCReLU is flat beyond its clip
+        change = if_less(active, one, sloped * output, zero)  # and flat beyond 1
         bias_gradient, whole_change = bias_gradient + change, rounded(change)
-        for index in range(at, at + perspective.piece_count):
+        for index in range(first, at):
             whole[inputs[index]] = saturating_sum(whole[inputs[index]], whole_change)
-        at += perspective.piece_count
     add_to(gradient.rows, BIAS_ROW, bias_gradient)
     return at
 

@@ -10,24 +10,20 @@ from typing import Annotated, Any
 from llvmlite import ir
 
 from core.jit.functions import inline, intrinsic
-from core.jit.intrinsics import I32, call_llvm
+from core.jit.intrinsics import I1, I32, call_llvm
 from core.jit.records import Pointer
-from core.jit.vectors import Vector, emit_in_all_lanes
+from core.jit.vectors import SHORTS, Shorts, Vector, emit_in_all_lanes
 
 Float32 = Annotated[float, ctypes.c_float]
 
-TILE = 32
-FLOAT, I16 = ir.FloatType(), ir.IntType(16)
-FLOATS, WHOLES, WIDE_WHOLES = (ir.VectorType(kind, TILE) for kind in (FLOAT, I16, I32))
+TILE = SHORTS
+FLOAT, WHOLES = ir.FloatType(), Shorts.machine_type
+FLOATS, WIDE_WHOLES = ir.VectorType(FLOAT, TILE), ir.VectorType(I32, TILE)
 LEAST_WHOLE, MOST_WHOLE = -(2**15), 2**15 - 1
 
 
 class Tile(Vector, ctypes.c_float * TILE):  # type: ignore[misc]
     machine_type = FLOATS
-
-
-class WholeTile(Vector, ctypes.c_int16 * TILE):  # type: ignore[misc]
-    machine_type = WHOLES
 
 
 def _address(builder: Any, numbers: Any, index: Any) -> Any:
@@ -90,8 +86,18 @@ def square_root(tile: Tile) -> Tile:
     return Tile(*map(math.sqrt, tile))
 
 
+def _emit_has_positive(builder: Any, tile: Any) -> Any:
+    flags = builder.icmp_signed(">", tile, WHOLES(None))
+    return call_llvm(builder, f"llvm.vector.reduce.or.v{TILE}i1", I1, flags)
+
+
+@intrinsic(_emit_has_positive)
+def has_positive(tile: Shorts) -> bool:
+    return max(tile) > 0
+
+
 @intrinsic(lambda builder, tile: builder.sitofp(tile, FLOATS))
-def as_floats(tile: WholeTile) -> Tile:
+def as_floats(tile: Shorts) -> Tile:
     return Tile(*tile)
 
 
@@ -104,8 +110,8 @@ def _emit_rounded(builder: Any, tile: Any) -> Any:
 
 
 @intrinsic(_emit_rounded)
-def rounded(tile: Tile) -> WholeTile:
-    return WholeTile(*(max(LEAST_WHOLE, min(round(value), MOST_WHOLE)) for value in tile))
+def rounded(tile: Tile) -> Shorts:
+    return Shorts(*(max(LEAST_WHOLE, min(round(value), MOST_WHOLE)) for value in tile))
 
 
 def _emit_saturating_sum(builder: Any, first: Any, second: Any) -> Any:
@@ -113,6 +119,6 @@ def _emit_saturating_sum(builder: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic(_emit_saturating_sum)
-def saturating_sum(first: WholeTile, second: WholeTile) -> WholeTile:
+def saturating_sum(first: Shorts, second: Shorts) -> Shorts:
     """Add lane by lane. A sum that does not fit stays at the limit, and does not wrap round."""
     return rounded(as_floats(first) + as_floats(second))

@@ -15,6 +15,7 @@ from lab.training.compiled.tiles import TILE, Tile
 from lab.training.kernel import TRAINING_KERNEL
 from lab.training.king_buckets import layout_of, parent_buckets
 from lab.training.learner import Learner, SortedBatch, new_gradient
+from lab.training.neuron_order import order_for
 from lab.training.state import State
 from lab.training.weights import Shape, first_weights, quantised, shape_of
 from tests.games import random_boards
@@ -59,6 +60,7 @@ def network(request):
     parts = random_parts(WIDTH, king_layout=layout_of(request.param))
     parts["hidden"] &= ~1  # sums are even, and so never on the clip at 255, which has no slope
     parts["hidden_bias"] &= ~1
+    parts["hidden_bias"][:TILE] -= 400  # so that all of a tile is off at times
     parts["output"] //= 16
     return network_of(parts)
 
@@ -133,6 +135,27 @@ def test_a_network_goes_through_training_weights_unchanged_and_can_grow(network)
     same, larger = state_from(network), state_from(network, Shape(192, layout_of(9)))
     assert quantised(same.shape, same.weights) == network
     assert logits_of(larger, packed(BOARDS)) == pytest.approx(logits_of(same, packed(BOARDS)))
+
+
+def test_reordering_moves_all_that_belongs_to_a_neuron(network):
+    state = state_from(network)
+    state.means[:], state.squares[:] = 2 * state.weights, 3 * state.weights
+    before = state.weights.copy()
+    with Learner(state) as learner:
+        logits = learner.logits(packed(BOARDS))
+        learner.reorder_neurons(packed(BOARDS))
+        assert learner.logits(packed(BOARDS)) == pytest.approx(logits, abs=1e-5)
+    assert not np.array_equal(state.weights, before)
+    assert np.array_equal([state.means, state.squares], [2 * state.weights, 3 * state.weights])
+
+
+def test_neurons_that_are_on_together_come_to_share_a_tile():
+    chance = np.random.default_rng(1)
+    family = chance.permutation(WIDTH) // TILE
+    is_on = (chance.integers(0, 4, (500, 1)) == family) & (chance.random((500, WIDTH)) < 0.3)
+    order = order_for(is_on)
+    assert sorted(order) == [*range(WIDTH)]
+    assert all(len(set(tile)) == 1 for tile in family[order].reshape(-1, TILE))
 
 
 def test_each_layout_uses_all_its_buckets_and_refines_the_one_before():

@@ -90,6 +90,16 @@ def test_an_interrupted_run_goes_on_to_the_same_network(
     assert out.read_bytes() == trained.read_bytes()
 
 
+def test_a_run_that_reorders_its_neurons_goes_on_to_the_same_network(
+    data, trained, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("lab.training.descent.POSITIONS_BETWEEN_REORDERINGS", 2000)
+    whole, parted = tmp_path / "whole.nnue", tmp_path / "parted.nnue"
+    assert taipan(*train(data, whole)) == 0
+    assert interrupted(train(data, parted), 50, monkeypatch) and taipan(*train(data, parted)) == 0
+    assert parted.read_bytes() == whole.read_bytes() != trained.read_bytes()
+
+
 def test_the_network_is_the_same_with_any_number_of_threads(data, trained, tmp_path):
     assert taipan(*train(data, tmp_path / "alone.nnue", "--concurrency", 1)) == 0
     assert (tmp_path / "alone.nnue").read_bytes() == trained.read_bytes()
