@@ -5,6 +5,7 @@ from functools import cache
 
 from core.bitboards import (
     FILE_A,
+    NO_SQUARES,
     WHITE,
     Bitboard,
     Color,
@@ -15,9 +16,10 @@ from core.bitboards import (
     file_of,
     rank_of,
     west_of,
+    without_lowest,
 )
 from core.jit.functions import inline, tabulated
-from core.jit.intrinsics import multiply_low, pext
+from core.jit.intrinsics import lowest_bit, multiply_low, pext
 from core.jit.target import TARGET
 
 Step = tuple[int, int]  # files, ranks
@@ -161,3 +163,30 @@ def between(first: Square, second: Square) -> Bitboard:
     """Return the squares strictly between two on one line, or none."""
     ray = ray_through(first, second)
     return sum(map(bit, ray[: ray.index(second)])) if ray else 0
+
+
+@inline
+def attacked_by_knights(knights: Bitboard) -> Bitboard:
+    attacked: Bitboard = NO_SQUARES
+    while knights:
+        attacked |= knight_attacks(lowest_bit(knights))
+        knights = without_lowest(knights)
+    return attacked
+
+
+@inline
+def attacked_diagonally(sliders: Bitboard, occupied: Bitboard) -> Bitboard:
+    attacked: Bitboard = NO_SQUARES
+    while sliders:
+        attacked |= bishop_attacks(lowest_bit(sliders), occupied)
+        sliders = without_lowest(sliders)
+    return attacked
+
+
+@inline
+def attacked_straight(sliders: Bitboard, occupied: Bitboard) -> Bitboard:
+    attacked: Bitboard = NO_SQUARES
+    while sliders:
+        attacked |= rook_attacks(lowest_bit(sliders), occupied)
+        sliders = without_lowest(sliders)
+    return attacked

@@ -3,7 +3,10 @@
 from typing import Annotated
 
 from core.attacks import (
+    attacked_by_knights,
     attacked_by_pawns,
+    attacked_diagonally,
+    attacked_straight,
     between,
     bishop_attacks,
     bishop_rays,
@@ -40,7 +43,7 @@ from core.bitboards import (
     without_lowest,
 )
 from core.jit.functions import inline
-from core.jit.intrinsics import copier, lowest_bit
+from core.jit.intrinsics import clearer, copier, lowest_bit
 from core.jit.records import Array, Int32, Record, UInt16
 from core.moves import CASTLING, EN_PASSANT, Move, flag_of, is_promotion, origin_of, target_of
 from core.zobrist import Key, piece_key
@@ -64,6 +67,7 @@ class Position(Record):
 
 
 copy_position = copier(Position)
+clear_position = clearer(Position)
 
 
 @inline
@@ -118,19 +122,9 @@ def attackers_of(pos: Position, square: Square, by: Color, occupied: Bitboard) -
 def attacked_squares(pos: Position, by: Color, occupied: Bitboard) -> Bitboard:
     """Return all that one side attacks, if only the `occupied` squares blocked the way."""
     attacked = attacked_by_pawns(by, pieces(pos, by, PAWN)) | king_attacks(king_square(pos, by))
-    knights = pieces(pos, by, KNIGHT)
-    while knights:
-        attacked |= knight_attacks(lowest_bit(knights))
-        knights = without_lowest(knights)
-    sliders = pos.colors[by] & diagonal_sliders(pos)
-    while sliders:
-        attacked |= bishop_attacks(lowest_bit(sliders), occupied)
-        sliders = without_lowest(sliders)
-    sliders = pos.colors[by] & straight_sliders(pos)
-    while sliders:
-        attacked |= rook_attacks(lowest_bit(sliders), occupied)
-        sliders = without_lowest(sliders)
-    return attacked
+    attacked |= attacked_by_knights(pieces(pos, by, KNIGHT))
+    attacked |= attacked_diagonally(pos.colors[by] & diagonal_sliders(pos), occupied)
+    return attacked | attacked_straight(pos.colors[by] & straight_sliders(pos), occupied)
 
 
 @inline

@@ -16,11 +16,9 @@ Model = Parameters | Network
 
 def load_model(name_or_file: str | Path) -> Model:
     """Load an evaluation that ships with Taipan by its name, or else a file of either kind."""
-    if isinstance(name_or_file, str) and name_or_file.lower() == NETWORK_NAME:
+    if (path := network_path(name_or_file)) == SHIPPED_NETWORK:
         return shipped_network()
-    if is_network_file(Path(name_or_file)):
-        return read_network(Path(name_or_file))
-    return load_parameters(name_or_file)
+    return read_network(path) if is_network_file(path) else load_parameters(name_or_file)
 
 
 def load_network(name_or_file: str) -> Network:
@@ -29,8 +27,9 @@ def load_network(name_or_file: str) -> Network:
     return model
 
 
-def network_path(name_or_file: str) -> Path:
-    return SHIPPED_NETWORK if name_or_file.lower() == NETWORK_NAME else Path(name_or_file)
+def network_path(name_or_file: str | Path) -> Path:
+    is_name = isinstance(name_or_file, str) and name_or_file.lower() == NETWORK_NAME
+    return SHIPPED_NETWORK if is_name else Path(name_or_file)
 
 
 def parameters_beside(model: Model) -> Parameters:

@@ -131,3 +131,18 @@ def copier(kind: type[R]) -> Callable[[R, R], None]:
         memory_of(target)[:] = memory_of(source)
 
     return copy
+
+
+def clearer(kind: type[R]) -> Callable[[R], None]:
+    """Make the function `clear(record)`, which fills a record of one kind with zeros."""
+
+    def emit(builder: Any, record: Any) -> None:
+        zero, size, is_volatile = ir.IntType(8)(0), I64(size_of(kind)), I1(False)
+        name = "llvm.memset.inline.p0.i64"
+        call_llvm(builder, name, ir.VoidType(), record, zero, size, is_volatile)
+
+    @intrinsic(emit)
+    def clear(record: Record) -> None:
+        memory_of(record)[:] = bytes(size_of(kind))
+
+    return clear

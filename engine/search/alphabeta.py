@@ -233,9 +233,7 @@ def search(
     # 13. Checkmate and stalemate. A singular search that has no other move just fails low.
     if move_number == 0:
         return alpha if is_singular_search else score_without_moves(node, ply)
-
-    if not is_pv:  # where the score is only a bound anyway
-        best_score = damped_fail_high(worker, best_score, beta, depth)
+    best_score = damped_fail_high(worker, best_score, beta, depth, is_pv)
 
     # 14. Correction history and the TT learn the result, unless moves were left out.
     if not is_singular_search and (not is_root or worker.root.has_all_moves):

@@ -60,7 +60,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
         if entry == NO_ENTRY:  # saves evaluating it again
             entry = new_entry(NO_MOVE, best_score, node.raw_eval, 0, LOWER_BOUND, ply)
             store(worker.tt, node.tt_key, entry)
-        return best_score if is_pv else damped_fail_high(worker, best_score, beta, 1)
+        return damped_fail_high(worker, best_score, beta, 1, is_pv)
 
     # SEE pruning: out of check, the picker holds back the captures that lose material.
     best_move, move_number = NO_MOVE, 0
@@ -92,8 +92,7 @@ def quiesce(worker: Worker, ply: int, alpha: Score, beta: Score, tries_checks: b
         if node.picker.wants_quiets and is_sound_evasion(worker, node, move, score):
             node.picker.wants_quiets = False
 
-    if not is_pv:
-        best_score = damped_fail_high(worker, best_score, beta, 1)
+    best_score = damped_fail_high(worker, best_score, beta, 1, is_pv)
     bound = LOWER_BOUND if best_score >= beta else UPPER_BOUND  # EXACT would oust a deep entry
     entry = new_entry(best_move, best_score, node.raw_eval, 0, bound, ply)
     store(worker.tt, node.tt_key, entry)

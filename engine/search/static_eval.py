@@ -20,7 +20,7 @@ from engine.search.worker import Worker
 from eval.evaluator import phase_of
 
 PLIES_TO_FADE = 250  # at which fifty-move damping would leave nothing of an evaluation
-FULL_SCALE, MIDDLE_PHASE = 1024, 12  # at that game phase, material scales nothing
+UNSCALED, MIDDLE_PHASE = 1024, 12  # at that game phase, material scales nothing
 
 
 @inline
@@ -51,15 +51,18 @@ def scaled_eval(worker: Worker, pos: Position, raw_eval: Score) -> Score:
     the board; the classical terms have weights for each phase already.
     """
     by_phase = worker.tunables.material_scaling * worker.has_network
-    by_material = FULL_SCALE + (phase_of(pos) - MIDDLE_PHASE) * by_phase
+    by_material = UNSCALED + (phase_of(pos) - MIDDLE_PHASE) * by_phase
     plies_left = PLIES_TO_FADE - min(pos.halfmove_clock, FIFTY_MOVES)
-    return divide(raw_eval * by_material * plies_left, FULL_SCALE * PLIES_TO_FADE)
+    return divide(raw_eval * by_material * plies_left, UNSCALED * PLIES_TO_FADE)
 
 
 @inline
-def damped_fail_high(worker: Worker, score: Score, beta: Score, depth: int) -> Score:
-    """A fail high comes from a search that stopped early, so a shallow one is trusted in part."""
-    if not worker.is_selective or not -KNOWN_WIN < beta < score < KNOWN_WIN:
+def damped_fail_high(worker: Worker, score: Score, beta: Score, depth: int, is_pv: bool) -> Score:
+    """A fail high comes from a search that stopped early, so a shallow one is trusted in part.
+
+    That is left to nodes outside the PV, whose score is only a bound anyway.
+    """
+    if is_pv or not worker.is_selective or not -KNOWN_WIN < beta < score < KNOWN_WIN:
         return score
     return score - divide((score - beta) * worker.tunables.fail_high_damping, 4 * (depth + 1))
 

@@ -1,7 +1,10 @@
 """Threats and check info: what is worked out once for a node, to order and prune its moves by."""
 
 from core.attacks import (
+    attacked_by_knights,
     attacked_by_pawns,
+    attacked_diagonally,
+    attacked_straight,
     bishop_attacks,
     king_attacks,
     knight_attacks,
@@ -11,23 +14,16 @@ from core.attacks import (
 from core.bitboards import (
     BISHOP,
     KNIGHT,
-    NO_SQUARES,
     PAWN,
     QUEEN,
     ROOK,
-    Bitboard,
-    Color,
-    Kind,
     contains,
     kind_of,
     opponent,
-    without_lowest,
 )
 from core.jit.functions import compiled, inline
-from core.jit.intrinsics import lowest_bit
 from core.moves import Move, origin_of, target_of
 from core.position import (
-    Position,
     king_square,
     moved_piece,
     occupied_squares,
@@ -55,28 +51,16 @@ def set_threat_info(node: Node) -> None:
     """Note the check info, and the threats: the squares that the opponent attacks."""
     set_check_info(node)
     pos, them = node.pos, opponent(node.pos.side)
+    occupied, queens = occupied_squares(pos), pieces(pos, them, QUEEN)
     threats = attacked_by_pawns(them, pieces(pos, them, PAWN))
     node.lesser_threats[KNIGHT] = node.lesser_threats[BISHOP] = threats
-    threats |= attacked_by_kind(pos, them, KNIGHT) | attacked_by_kind(pos, them, BISHOP)
+    threats |= attacked_by_knights(pieces(pos, them, KNIGHT))
+    threats |= attacked_diagonally(pieces(pos, them, BISHOP), occupied)
     node.lesser_threats[ROOK] = threats
-    threats |= attacked_by_kind(pos, them, ROOK)
+    threats |= attacked_straight(pieces(pos, them, ROOK), occupied)
     node.lesser_threats[QUEEN] = threats
-    threats |= attacked_by_kind(pos, them, QUEEN)
+    threats |= attacked_diagonally(queens, occupied) | attacked_straight(queens, occupied)
     node.threats = threats | king_attacks(king_square(pos, them))
-
-
-@inline
-def attacked_by_kind(pos: Position, color: Color, kind: Kind) -> Bitboard:
-    attacked, left = NO_SQUARES, pieces(pos, color, kind)
-    while left:
-        if kind == KNIGHT:
-            attacked |= knight_attacks(lowest_bit(left))
-        if kind != KNIGHT and kind != ROOK:
-            attacked |= bishop_attacks(lowest_bit(left), occupied_squares(pos))
-        if kind >= ROOK:
-            attacked |= rook_attacks(lowest_bit(left), occupied_squares(pos))
-        left = without_lowest(left)
-    return attacked
 
 
 @inline

@@ -19,6 +19,7 @@ from eval.network.shape import (
     OUTPUT_BUCKETS,
     WIDTH_STEP,
     KingLayout,
+    buckets_in,
 )
 from eval.wdl import WdlModel
 
@@ -37,7 +38,7 @@ class Network:
 
     @property
     def king_buckets(self) -> int:
-        return max(self.king_layout) + 1
+        return buckets_in(self.king_layout)
 
     def parts(self) -> "dict[str, array[int]]":
         parts, start, body = {}, 0, memoryview(self.body)
@@ -53,7 +54,7 @@ class Network:
 def part_sizes(width: int, king_layout: KingLayout) -> dict[str, tuple[str, int]]:
     """Return the type code and the length of each part."""
     return {
-        "hidden": ("h", (max(king_layout) + 1) * INPUTS * width),
+        "hidden": ("h", buckets_in(king_layout) * INPUTS * width),
         "hidden_bias": ("h", width),
         "output": ("h", OUTPUT_BUCKETS * 2 * width),
         "output_bias": ("i", OUTPUT_BUCKETS),

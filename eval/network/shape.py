@@ -19,3 +19,7 @@ MAX_OUTPUT_WEIGHT = 127  # times QA, it still fits in 16 bits
 # A network learns the log-odds of scoring. One factor for all keeps their scores on one scale,
 # so that they can share the search's margins.
 CENTIPAWNS_PER_LOGIT = 180
+
+
+def buckets_in(layout: KingLayout) -> int:
+    return max(layout) + 1

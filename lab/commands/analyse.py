@@ -42,9 +42,7 @@ def run(
     fen: Annotated[
         str | None, typer.Option("--fen", metavar="FEN", help="Analyse this position instead.")
     ] = None,
-    engine: Annotated[
-        str, typer.Option("--engine", metavar="ENGINE", help="As for taipan match.")
-    ] = SELF,
+    engine: arguments.Engine = SELF,
     movetime: arguments.Movetime = None,
     nodes: arguments.Nodes = None,
     depth: arguments.Depth = None,

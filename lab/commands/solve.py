@@ -22,9 +22,7 @@ DEFAULT_LIMITS = GoLimits(movetime=1000)
 
 def run(
     suite: Annotated[Path, typer.Argument(metavar="SUITE", help="An EPD file.")],
-    engine: Annotated[
-        str, typer.Option("--engine", metavar="ENGINE", help="As for taipan match.")
-    ] = SELF,
+    engine: arguments.Engine = SELF,
     movetime: arguments.Movetime = None,
     nodes: arguments.Nodes = None,
     depth: arguments.Depth = None,

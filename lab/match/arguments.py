@@ -8,6 +8,7 @@ from lab.stats.sprt import Model
 
 LARGEST = 10**9
 
+Engine = Annotated[str, typer.Option("--engine", metavar="ENGINE", help="As for taipan match.")]
 Movetime = Annotated[
     int | None, typer.Option(min=1, max=LARGEST, metavar="MS", help="Fixed time a move.")
 ]

@@ -2,7 +2,7 @@
 
 import chess
 
-from eval.network.shape import KING_SQUARES, KingLayout
+from eval.network.shape import KING_SQUARES, KingLayout, buckets_in
 
 # Each further bucket takes these squares from an earlier one. So a layout refines all before it,
 # and a network can grow from any of them. The back rank comes first, as kings mostly stand there.
@@ -40,4 +40,4 @@ def parent_buckets(layout: KingLayout, coarser: KingLayout) -> list[int] | None:
     parents = dict(zip(layout, coarser, strict=True))
     if tuple(map(parents.get, layout)) != coarser:
         return None
-    return [parents.get(bucket, 0) for bucket in range(max(layout) + 1)]
+    return [parents.get(bucket, 0) for bucket in range(buckets_in(layout))]

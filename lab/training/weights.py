@@ -15,6 +15,7 @@ from eval.network.shape import (
     QA,
     QB,
     KingLayout,
+    buckets_in,
 )
 from lab.arrays import aligned_zeros
 from lab.training.compiled.model import BIAS_ROW, OUTPUT_ROWS, OWN_ROWS, rows_in_tile
@@ -46,7 +47,7 @@ class Shape:
 
     @property
     def king_buckets(self) -> int:
-        return max(self.king_layout) + 1
+        return buckets_in(self.king_layout)
 
     @property
     def tiles(self) -> int:

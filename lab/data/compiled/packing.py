@@ -3,15 +3,12 @@
 from typing import Annotated
 
 from core.bitboards import (
-    BLACK,
     KING,
     LAST_RANKS,
     NO_KIND,
     NO_SQUARES,
     PAWN,
-    PIECES,
     ROOK,
-    WHITE,
     Bitboard,
     Color,
     Piece,
@@ -36,6 +33,7 @@ from core.position import (
     NO_EN_PASSANT,
     Position,
     attackers_of,
+    clear_position,
     has_insufficient_material,
     in_check,
     is_noisy,
@@ -107,7 +105,7 @@ def unpack(packed: Packed, pos: Position) -> bool:
     squares, side = packed.occupied, packed.ply & 1
     if popcount(squares) > 2 * MAX_PIECES_PER_SIDE:
         return False
-    clear(pos)
+    clear_position(pos)
     rooks: Bitboard = NO_SQUARES
     en_passant = NO_EN_PASSANT
     for index in range(popcount(squares)):
@@ -127,24 +125,11 @@ def set_up(
     pos: Position, board: Pointer[Piece], side: Color, rooks: Bitboard, en_passant: Square
 ) -> bool:
     """Set up a position from 64 squares, a1 first, and tell whether it is playable."""
-    clear(pos)
+    clear_position(pos)
     for square in range(64):
         if board[square]:
             put_piece(pos, board[square], square)
     return complete(pos, side, rooks, en_passant)
-
-
-@inline
-def clear(pos: Position) -> None:
-    for kind in range(KING + 1):
-        pos.kinds[kind] = NO_SQUARES
-    for piece in range(PIECES):
-        pos.piece_keys[piece] = 0
-    for square in range(64):
-        pos.board[square] = 0
-    pos.colors[WHITE] = pos.colors[BLACK] = pos.castling_rooks = NO_SQUARES
-    pos.key = pos.pawn_key = NO_SQUARES
-    pos.en_passant, pos.halfmove_clock = NO_EN_PASSANT, 0
 
 
 @compiled
