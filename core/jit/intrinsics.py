@@ -91,13 +91,13 @@ def largest_in_lanes(numbers: Pointer[Int32], start: int) -> int:
     return max(numbers[start + lane] for lane in range(LANES))
 
 
-def _emit_prefetch(builder: Any, address: Any) -> None:
+def emit_prefetch(builder: Any, address: Any) -> None:
     for_reading, into_all_caches, as_data = I32(0), I32(3), I32(1)
     hints = for_reading, into_all_caches, as_data
     call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, *hints)
 
 
-@intrinsic(_emit_prefetch)
+@intrinsic(emit_prefetch)
 def prefetch(record: Record) -> None:
     """Start loading a record into the processor's cache. It has no other effect."""
 

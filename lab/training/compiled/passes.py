@@ -34,6 +34,7 @@ from lab.training.compiled.tiles import (
     if_less,
     larger,
     magnitude,
+    prefetch_at,
     rounded,
     saturating_sum,
     spread,
@@ -41,6 +42,8 @@ from lab.training.compiled.tiles import (
 )
 
 RUN = 2048  # perspectives whose gradients are added in whole numbers, before they become floats
+FORWARD_RUN = 64  # so few that their accumulators are still in the nearest cache
+PREFETCH_DISTANCE = 48  # a batch's accumulators are too many for any cache
 
 
 class Flow(Record):
@@ -63,20 +66,32 @@ class TileGradient(Record):
 @exported
 def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, tile: int) -> None:
     """Work out a tile's accumulators, and its share in the logit."""
-    inputs, hidden, all_sums, shares = batch.inputs, model.quantised, flow.sums, flow.shares
-    first, at = tile * rows_in_tile(model.king_buckets), 0
-    bias = rounded(model.weights[first + BIAS_ROW] * filled(QA))
+    inputs, perspectives, hidden = batch.inputs, batch.perspectives, model.quantised
+    all_sums, offset, at = flow.sums, tile * batch.count, 0
+    bias = rounded(model.weights[tile * rows_in_tile(model.king_buckets) + BIAS_ROW] * filled(QA))
     for bucket in range(model.king_buckets):
-        rows = first_quantised(model, tile, bucket)
-        for place in range(batch.bucket_starts[bucket], batch.bucket_starts[bucket + 1]):
-            perspective, sums = batch.perspectives[place], bias
-            for index in range(at, at + perspective.piece_count):
-                sums = sums + hidden[rows + inputs[index]]
-            at += perspective.piece_count
-            all_sums[tile * batch.count + place] = sums
-            active = as_floats(clip(sums, QA))
-            output = model.weights[first + OUTPUT_ROWS + perspective.output_row]
-            store_total(shares, tile * batch.count + place, active * active * output)
+        rows, bucket_end = first_quantised(model, tile, bucket), batch.bucket_starts[bucket + 1]
+        for start in range(batch.bucket_starts[bucket], bucket_end, FORWARD_RUN):
+            end = min(start + FORWARD_RUN, bucket_end)
+            for place in range(start, end):
+                first, at, sums = at, at + perspectives[place].piece_count, bias
+                for index in range(first, at):
+                    sums = sums + hidden[rows + inputs[index]]
+                all_sums[offset + place] = sums
+            output_layer(model, batch, flow, tile, start, end)
+
+
+@inline
+def output_layer(
+    model: TiledModel, batch: BatchInputs, flow: Flow, tile: int, start: int, end: int
+) -> None:
+    """In a loop of its own, the processor can overlap these slow totals."""
+    weights, perspectives, sums, shares = model.weights, batch.perspectives, flow.sums, flow.shares
+    rows, offset = tile * rows_in_tile(model.king_buckets) + OUTPUT_ROWS, tile * batch.count
+    for place in range(start, end):
+        active = as_floats(clip(sums[offset + place], QA))
+        output = weights[rows + perspectives[place].output_row]
+        store_total(shares, offset + place, active * active * output)
 
 
 @exported
@@ -122,6 +137,7 @@ def backward_run(
     bias_gradient = zero
     for place in range(start, end):
         perspective, sums = batch.perspectives[place], flow.sums[tile * batch.count + place]
+        prefetch_at(flow.sums, tile * batch.count + place + PREFETCH_DISTANCE)
         first, at = at, at + perspective.piece_count
         if not has_positive(sums):
             continue  # SCReLU is flat below 0

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from llvmlite import ir
 
 from core.jit.functions import inline, intrinsic
-from core.jit.intrinsics import I1, I32, call_llvm
+from core.jit.intrinsics import I1, I32, call_llvm, emit_prefetch
 from core.jit.records import Pointer
 from core.jit.vectors import SHORTS, Shorts, Vector, emit_in_all_lanes
 
@@ -53,6 +53,15 @@ def _emit_store_total(builder: Any, numbers: Any, index: Any, tile: Any) -> None
 @intrinsic(_emit_store_total)
 def store_total(numbers: Pointer[Float32], index: int, tile: Tile) -> None:
     numbers[index] = sum(tile)
+
+
+def _emit_prefetch_at(builder: Any, tiles: Any, index: Any) -> None:
+    emit_prefetch(builder, builder.gep(builder.bitcast(tiles, WHOLES.as_pointer()), [index]))
+
+
+@intrinsic(_emit_prefetch_at)
+def prefetch_at(tiles: Pointer[Shorts], index: int) -> None:
+    """Start loading a tile into the processor's cache. The index may lie beyond the end."""
 
 
 def _emit_if_less(builder: Any, first: Any, second: Any, then: Any, otherwise: Any) -> Any:
