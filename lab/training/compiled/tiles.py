@@ -102,7 +102,7 @@ def _emit_has_positive(builder: Any, tile: Any) -> Any:
 
 @intrinsic(_emit_has_positive)
 def has_positive(tile: Shorts) -> bool:
-    return max(tile) > 0
+    return any(lane > 0 for lane in tile)
 
 
 @intrinsic(lambda builder, tile: builder.sitofp(tile, FLOATS))
