@@ -121,8 +121,10 @@ def run(
             raise
         network = session.network()
         facts = session.figures(network) | {"Positions a second": f"{speed:,.0f}"}
-        course, summaries = session.state.course, [it.summary() for it in session.sources]
-        replace_file(report, training_report(out.name, course, facts | session.settings, summaries))
+        history, summaries = session.state.history, [it.summary() for it in session.sources]
+        replace_file(
+            report, training_report(out.name, history, facts | session.settings, summaries)
+        )
         replace_file(out, encode_network(network))  # last: it marks the run as finished
         checkpoint.unlink()
     for name, value in (facts | {"Network": str(out), "Report": str(report)}).items():

@@ -10,9 +10,9 @@ from lab.training.state import Measurement
 
 
 def training_report(
-    name: str, course: Sequence[Measurement], facts: dict[str, str], data: Sequence[str]
+    name: str, history: Sequence[Measurement], facts: dict[str, str], data: Sequence[str]
 ) -> str:
-    positions, training, validation = np.array(course).T
+    positions, training, validation = np.array(history).T
     axes = new_chart("Millions of positions learnt from", "Loss, in thousandths")
     axes.plot(positions / 1e6, 1000 * training, color=LINE, label="Training")
     axes.plot(positions / 1e6, 1000 * validation, color=FAIL, label="Validation")

@@ -65,9 +65,9 @@ class AdamDescent:
             held_out_loss = mean_loss(
                 self._learner.logits(validation.positions), validation.targets
             )
-            state.course.append(Measurement(self.positions_learnt, loss / count, held_out_loss))
+            state.history.append(Measurement(self.positions_learnt, loss / count, held_out_loss))
             loss, count = 0.0, 0
-            yield state.course[-1]
+            yield state.history[-1]
 
     def _batches(self, first_step: int) -> Iterator[tuple[SortedBatch, Floats]]:
         for buffer in read_ahead(self._buffers(first_step)):

@@ -18,14 +18,14 @@ from lab.data.position_file import Positions, in_batches, records_of
 from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
 from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
-from lab.training.compiled.passes import RUN, Flow, TileGradient, forward_pass, learn_tile
+from lab.training.compiled.passes import RUN, Activations, TileGradient, forward_pass, learn_tile
 from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile
 from lab.training.neuron_order import order_for
 from lab.training.state import State
 from lab.training.weights import Floats, Shape
 
 POSITIONS_SCORED_AT_ONCE = 8192
-HEADROOM = 3  # standard deviations of a run's summed slopes that fit in 16 bits
+HEADROOM = 3  # standard deviations of a run's summed deltas that fit in 16 bits
 
 
 class SortedBatch:
@@ -50,14 +50,14 @@ class Learner:
         self._state = state
         self._shape = shape = state.shape
         self._output_bias = shape.parts_of(state.weights).output_bias
-        self.model, self.flow = TiledModel(), Flow()
+        self.model, self.activations = TiledModel(), Activations()
         self.model.king_buckets = shape.king_buckets
         for name in ("weights", "means", "squares"):
             setattr(self.model, name, pointer_into(getattr(state, name), Tile))
         quantised = aligned_zeros(shape.king_buckets * INPUTS * shape.width, np.int16)
         self.model.quantised = pointer_into(quantised, Shorts)
         self._quantise()
-        self._shares, self._sums = np.empty(0, np.float32), np.empty(0, np.int16)
+        self._partial_logits, self._sums = np.empty(0, np.float32), np.empty(0, np.int16)
 
         self._gradients = [new_gradient(shape) for _ in range(min(threads, shape.tiles))]
         self._pool = ThreadPoolExecutor(len(self._gradients))
@@ -77,13 +77,19 @@ class Learner:
         self, batch: SortedBatch, targets: Floats, shared: AdamSettings, own: AdamSettings
     ) -> float:
         """Take one step, and return the summed loss before it."""
-        loss, output_bias_gradient = self.find_slopes(batch, targets)
+        loss, output_bias_gradient = self.find_deltas(batch, targets)
         shared_settings, own_settings = (
             pointer_into(np.array(it, np.float32), ctypes.c_float) for it in (shared, own)
         )
         self._share(
             lambda gradient, tile: learn_tile(
-                self.model, batch.inputs, self.flow, gradient, shared_settings, own_settings, tile
+                self.model,
+                batch.inputs,
+                self.activations,
+                gradient,
+                shared_settings,
+                own_settings,
+                tile,
             )
         )
         last_row = self._shape.tiles * rows_in_tile(self._shape.king_buckets)
@@ -92,21 +98,21 @@ class Learner:
         )
         return loss
 
-    def find_slopes(self, batch: SortedBatch, targets: Floats) -> tuple[float, Floats]:
+    def find_deltas(self, batch: SortedBatch, targets: Floats) -> tuple[float, Floats]:
         """Get ready for the backward pass. Return the loss, and its gradient by output bias."""
         points = expit(self._forward(batch))
         errors = points - targets
-        slopes = 2 * errors * points * (1 - points)
+        deltas = 2 * errors * points * (1 - points)
 
         # The unit is as fine as it can be without a run's sum overflowing. If one does after all,
         # as may happen in the first steps, it saturates, which only clips the gradient.
-        usual_sum = math.sqrt(np.square(slopes).mean() * min(RUN, len(batch.places)))
+        usual_sum = math.sqrt(np.square(deltas).mean() * min(RUN, len(batch.places)))
         unit = max(HEADROOM * usual_sum / MOST_WHOLE, 1e-20)
         by_place = np.empty(len(batch.places), np.float32)
-        by_place[batch.places] = np.repeat(slopes / unit, 2)
-        self.flow.slopes = pointer_into(by_place, ctypes.c_float)
-        self.flow.slope_unit = pointer_into(np.array([unit], np.float32), ctypes.c_float)
-        gradient = np.bincount(batch.output_buckets, slopes, TILE).astype(np.float32)
+        by_place[batch.places] = np.repeat(deltas / unit, 2)
+        self.activations.deltas = pointer_into(by_place, ctypes.c_float)
+        self.activations.delta_unit = pointer_into(np.array([unit], np.float32), ctypes.c_float)
+        gradient = np.bincount(batch.output_buckets, deltas, TILE).astype(np.float32)
         return float(np.square(errors).sum()), gradient
 
     def reorder_neurons(self, positions: Positions) -> None:
@@ -126,14 +132,15 @@ class Learner:
 
     def _forward(self, batch: SortedBatch) -> Floats:
         size = self._shape.tiles * len(batch.places)
-        if len(self._shares) < size:
-            self._shares = aligned_zeros(size, np.float32)
-            self.flow.shares = pointer_into(self._shares, ctypes.c_float)
+        if len(self._partial_logits) < size:
+            self._partial_logits = aligned_zeros(size, np.float32)
+            self.activations.partial_logits = pointer_into(self._partial_logits, ctypes.c_float)
             self._sums = aligned_zeros(size * TILE, np.int16)
-            self.flow.sums = pointer_into(self._sums, Shorts)
-        self._share(lambda _, tile: forward_pass(self.model, batch.inputs, self.flow, tile))
-        shares = self._shares[:size].reshape(self._shape.tiles, -1).sum(axis=0).take(batch.places)
-        logits: Floats = (shares[0::2] + shares[1::2]) / QA**2
+            self.activations.sums = pointer_into(self._sums, Shorts)
+        self._share(lambda _, tile: forward_pass(self.model, batch.inputs, self.activations, tile))
+        by_tile = self._partial_logits[:size].reshape(self._shape.tiles, -1)
+        by_perspective = by_tile.sum(axis=0).take(batch.places)
+        logits: Floats = (by_perspective[0::2] + by_perspective[1::2]) / QA**2
         return logits + self._output_bias.take(batch.output_buckets)
 
     def _share(self, work: Callable[[TileGradient, int], None]) -> None:

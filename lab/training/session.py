@@ -101,13 +101,13 @@ class TrainingSession:
         with Learner(self.state) as learner:
             exact, rounded = learner.logits(positions), self._logits_by(network)
         loss, errors = mean_loss(exact, targets), CENTIPAWNS_PER_LOGIT * np.abs(rounded - exact)
-        if loss > OVERFITTING * min(it.validation_loss for it in self.state.course):
+        if loss > OVERFITTING * min(it.validation_loss for it in self.state.history):
             warn("the validation loss rose again; give more data or fewer --epochs")
         if loss > self._baseline_loss:
             cure = "a lower --rate" if self._recipe.start else "--start from it"
             warn(f"the network is worse than {self._baseline_name}; give more data or {cure}")
         return {
-            "Training loss": f"{self.state.course[-1].training_loss:.6f}",
+            "Training loss": f"{self.state.history[-1].training_loss:.6f}",
             "Validation loss": f"{loss:.6f}",
             "Validation loss, quantised": f"{mean_loss(rounded, targets):.6f}",
             "Error of quantising": f"{errors.mean():.1f} centipawns, at most {errors.max():.0f}",

@@ -31,7 +31,7 @@ class State:
     means: Floats = field(init=False)  # of recent gradients: Adam's first moment
     squares: Floats = field(init=False)  # the mean of their squares: its second moment
     steps: int = 0
-    course: list[Measurement] = field(default_factory=list)
+    history: list[Measurement] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.means, self.squares = self.shape.blank(), self.shape.blank()
@@ -39,7 +39,7 @@ class State:
     def save(self, path: Path, settings: dict[str, str], counts: Sequence[int]) -> None:
         """Write the checkpoint. `counts` has the number of positions in each file of data."""
         notes = {"format": FORMAT, "settings": settings, "counts": counts}
-        notes |= {"steps": self.steps, "course": self.course}
+        notes |= {"steps": self.steps, "course": self.history}
         arrays = {name: getattr(self, name) for name in ARRAYS}
         with replacing(path) as file:
             np.savez(file, notes=json.dumps(notes), **arrays)
@@ -50,7 +50,7 @@ class State:
             for name in ARRAYS:
                 getattr(self, name)[:] = arrays[name]
             self.steps = int(notes["steps"])
-            self.course = [Measurement(*values) for values in notes["course"]]
+            self.history = [Measurement(*values) for values in notes["course"]]
 
 
 def saved_counts(path: Path) -> list[int]:

@@ -46,7 +46,7 @@ STACKS, FIRST_LAYER, SECOND_LAYER = 8, 16, 32
 SKIPPING = FIRST_LAYER - 1  # this neuron goes straight to the output
 
 ACTIVE_ONE, WEIGHT_BITS = 127, 6  # a neuron's 1 is 127, and a weight's is 64
-OUTPUT_ONE, OUTPUT_FRACTION = 600, 16  # in Stockfish's units, which it computes in sixteenths
+NNUE_TO_SCORE, OUTPUT_SCALE = 600, 16  # in Stockfish's units, which it computes in sixteenths
 
 
 class LayerStack(Record):
@@ -89,8 +89,8 @@ def teacher_score(teacher: Teacher, pos: Position) -> int:
     material = divide(ours.piece_square[bucket] - theirs.piece_square[bucket], 2)
     positional = through_layers(teacher, teacher.stacks[bucket])
     if teacher.rounds_apart:
-        return divide(material, OUTPUT_FRACTION) + divide(positional, OUTPUT_FRACTION)
-    return divide(material + positional, OUTPUT_FRACTION)
+        return divide(material, OUTPUT_SCALE) + divide(positional, OUTPUT_SCALE)
+    return divide(material + positional, OUTPUT_SCALE)
 
 
 @inline
@@ -173,7 +173,7 @@ def through_layers(teacher: Teacher, stack: LayerStack) -> int:
     for neuron in range(SECOND_LAYER):
         value = stack.second_bias[neuron] + total(multiply_in_pairs(active, stack.second[neuron]))
         output += clipped_relu(value) * stack.output[neuron]
-    skipping = teacher.first_sums[SKIPPING] * OUTPUT_ONE * OUTPUT_FRACTION
+    skipping = teacher.first_sums[SKIPPING] * NNUE_TO_SCORE * OUTPUT_SCALE
     return output + divide(skipping, ACTIVE_ONE << WEIGHT_BITS)
 
 

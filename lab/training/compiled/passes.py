@@ -46,13 +46,13 @@ FORWARD_RUN = 64  # so few that their accumulators are still in the nearest cach
 PREFETCH_DISTANCE = 48  # a batch's accumulators are too many for any cache
 
 
-class Flow(Record):
+class Activations(Record):
     """This holds the activations and their gradients, by perspective as sorted."""
 
     sums: Pointer[Shorts]  # the accumulators, tile after tile
-    shares: Pointer[Float32]  # in the logit, times QA squared, tile after tile
-    slopes: Pointer[Float32]  # of the loss by the logit, in steps of `slope_unit`
-    slope_unit: Pointer[Float32]
+    partial_logits: Pointer[Float32]  # times QA squared, tile after tile
+    deltas: Pointer[Float32]  # the loss's gradient by the logit, in steps of `delta_unit`
+    delta_unit: Pointer[Float32]
 
 
 class TileGradient(Record):
@@ -64,10 +64,12 @@ class TileGradient(Record):
 
 
 @exported
-def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, tile: int) -> None:
+def forward_pass(
+    model: TiledModel, batch: BatchInputs, activations: Activations, tile: int
+) -> None:
     """Work out a tile's accumulators, and its share in the logit."""
     inputs, perspectives, hidden = batch.inputs, batch.perspectives, model.quantised
-    all_sums, offset, at = flow.sums, tile * batch.count, 0
+    all_sums, offset, at = activations.sums, tile * batch.count, 0
     bias = rounded(model.weights[tile * rows_in_tile(model.king_buckets) + BIAS_ROW] * filled(QA))
     for bucket in range(model.king_buckets):
         rows, bucket_end = first_quantised(model, tile, bucket), batch.bucket_starts[bucket + 1]
@@ -78,33 +80,38 @@ def forward_pass(model: TiledModel, batch: BatchInputs, flow: Flow, tile: int) -
                 for index in range(first, at):
                     sums = sums + hidden[rows + inputs[index]]
                 all_sums[offset + place] = sums
-            output_layer(model, batch, flow, tile, start, end)
+            output_layer(model, batch, activations, tile, start, end)
 
 
 @inline
 def output_layer(
-    model: TiledModel, batch: BatchInputs, flow: Flow, tile: int, start: int, end: int
+    model: TiledModel, batch: BatchInputs, activations: Activations, tile: int, start: int, end: int
 ) -> None:
     """In a loop of its own, the processor can overlap these slow totals."""
-    weights, perspectives, sums, shares = model.weights, batch.perspectives, flow.sums, flow.shares
+    weights, perspectives = model.weights, batch.perspectives
+    sums, partial_logits = activations.sums, activations.partial_logits
     rows, offset = tile * rows_in_tile(model.king_buckets) + OUTPUT_ROWS, tile * batch.count
     for place in range(start, end):
         active = as_floats(clip(sums[offset + place], QA))
         output = weights[rows + perspectives[place].output_row]
-        store_total(shares, offset + place, active * active * output)
+        store_total(partial_logits, offset + place, active * active * output)
 
 
 @exported
 def backward_pass(
-    model: TiledModel, batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient
+    model: TiledModel,
+    batch: BatchInputs,
+    activations: Activations,
+    tile: int,
+    gradient: TileGradient,
 ) -> None:
-    """Fill a blank gradient for one tile, from the slopes and what the forward pass has left."""
-    slope_unit, at = spread(flow.slope_unit, 0), 0
-    hidden_unit = filled(2) * slope_unit * scale_output_weights(model, tile, gradient)
+    """Fill a blank gradient for one tile, from the deltas and what the forward pass has left."""
+    delta_unit, at = spread(activations.delta_unit, 0), 0
+    hidden_unit = filled(2) * delta_unit * scale_output_weights(model, tile, gradient)
     for bucket in range(model.king_buckets):
         end = batch.bucket_starts[bucket + 1]
         for start in range(batch.bucket_starts[bucket], end, RUN):
-            at = backward_run(batch, flow, tile, gradient, start, min(start + RUN, end), at)
+            at = backward_run(batch, activations, tile, gradient, start, min(start + RUN, end), at)
             for row in range(INPUTS):
                 change = as_floats(gradient.whole[row]) * hidden_unit
                 gradient.whole[row] = rounded(filled(0))
@@ -113,7 +120,7 @@ def backward_pass(
                     add_to(gradient.rows, OWN_ROWS + bucket * INPUTS + row, change)
     gradient.rows[BIAS_ROW] = gradient.rows[BIAS_ROW] * hidden_unit
     for row in range(OUTPUT_ROWS, OWN_ROWS):
-        gradient.rows[row] = gradient.rows[row] * slope_unit / filled(QA * QA)
+        gradient.rows[row] = gradient.rows[row] * delta_unit / filled(QA * QA)
 
 
 @inline
@@ -130,22 +137,28 @@ def scale_output_weights(model: TiledModel, tile: int, gradient: TileGradient) -
 
 @inline
 def backward_run(
-    batch: BatchInputs, flow: Flow, tile: int, gradient: TileGradient, start: int, end: int, at: int
+    batch: BatchInputs,
+    activations: Activations,
+    tile: int,
+    gradient: TileGradient,
+    start: int,
+    end: int,
+    at: int,
 ) -> int:
     """Add up the gradient of a run whose inputs begin at `at`, and return where they end."""
     inputs, whole, zero, one = batch.inputs, gradient.whole, filled(0), filled(QA)
     bias_gradient = zero
     for place in range(start, end):
-        perspective, sums = batch.perspectives[place], flow.sums[tile * batch.count + place]
-        prefetch_at(flow.sums, tile * batch.count + place + PREFETCH_DISTANCE)
+        perspective, sums = batch.perspectives[place], activations.sums[tile * batch.count + place]
+        prefetch_at(activations.sums, tile * batch.count + place + PREFETCH_DISTANCE)
         first, at = at, at + perspective.piece_count
         if not has_positive(sums):
             continue  # SCReLU is flat below 0
         active = as_floats(clip(sums, QA))
-        sloped = spread(flow.slopes, place) * active
-        add_to(gradient.rows, OUTPUT_ROWS + perspective.output_row, sloped * active)
+        weighted = spread(activations.deltas, place) * active
+        add_to(gradient.rows, OUTPUT_ROWS + perspective.output_row, weighted * active)
         output = gradient.output_weights[perspective.output_row]
-        change = if_less(active, one, sloped * output, zero)  # and flat beyond 1
+        change = if_less(active, one, weighted * output, zero)  # and flat beyond 1
         bias_gradient, whole_change = bias_gradient + change, rounded(change)
         for index in range(first, at):
             whole[inputs[index]] = saturating_sum(whole[inputs[index]], whole_change)
@@ -157,7 +170,7 @@ def backward_run(
 def learn_tile(
     model: TiledModel,
     batch: BatchInputs,
-    flow: Flow,
+    activations: Activations,
     gradient: TileGradient,
     shared_settings: Pointer[Float32],
     own_settings: Pointer[Float32],
@@ -165,7 +178,7 @@ def learn_tile(
 ) -> None:
     """Take a tile's backward pass and Adam step together, while its gradient is in the cache."""
     rows = rows_in_tile(model.king_buckets)
-    backward_pass(model, batch, flow, tile, gradient)
+    backward_pass(model, batch, activations, tile, gradient)
     adam_step(model, tile * rows, gradient.rows, shared_settings, 0, OWN_ROWS)
     adam_step(model, tile * rows, gradient.rows, own_settings, OWN_ROWS, rows)
     quantise_tile(model, tile)

@@ -77,12 +77,12 @@ def loss_and_gradient(network, targets):
     shape, gradient, work = state.shape, state.shape.blank(), new_gradient(state.shape)
     batch = SortedBatch(shape, np.tile(packed(BOARDS), len(targets)))
     with Learner(state) as learner:
-        loss, gradient[-TILE:] = learner.find_slopes(batch, targets.ravel())
+        loss, gradient[-TILE:] = learner.find_deltas(batch, targets.ravel())
         for tile in range(shape.tiles):
             work.rows = pointer_into(
                 gradient[tile * TILE * rows_in_tile(shape.king_buckets) :], Tile
             )
-            backward_pass(learner.model, batch.inputs, learner.flow, tile, work)
+            backward_pass(learner.model, batch.inputs, learner.activations, tile, work)
     return loss, shape.parts_of(gradient)
 
 

@@ -166,7 +166,7 @@ def test_a_checkpoint_of_format_1_still_opens(tmp_path):
     shutil.copy(Path(__file__).with_name("format1.checkpoint"), tmp_path / "saved")
     state = State(Shape(64), Shape(64).blank())
     state.restore(tmp_path / "saved", {"--width": "64"})
-    assert (state.steps, state.course) == (7, [(1400, 0.5, 0.25)])
+    assert (state.steps, state.history) == (7, [(1400, 0.5, 0.25)])
     assert [it[100] for it in (state.weights, state.means, state.squares)] == [1, 2, 3]
 
 
@@ -175,7 +175,7 @@ def test_a_checkpoint_of_format_2_still_opens(tmp_path):
     (tmp_path / "saved").write_bytes(gzip.decompress(sample.read_bytes()))
     state = State(shape, shape.blank())
     state.restore(tmp_path / "saved", {"--width": "64"})
-    assert (state.steps, state.course) == (7, [(1400, 0.5, 0.25)])
+    assert (state.steps, state.history) == (7, [(1400, 0.5, 0.25)])
     arrays = state.weights, state.means, state.squares
     assert [shape.parts_of(it).own[1, 5, 1, 4] for it in arrays] == [1, 2, 3]
 
