@@ -23,7 +23,7 @@ def load_model(name_or_file: str | Path) -> Model:
 
 def load_network(name_or_file: str) -> Network:
     if not isinstance(model := load_model(name_or_file), Network):
-        raise InputError(f"{name_or_file} is no network; `taipan tune` fits classical parameters")
+        raise InputError(f"{name_or_file} is no network, but classical parameters")
     return model
 
 

@@ -60,7 +60,7 @@ def read_parameters(path: Path) -> Parameters:
         if not path.stat().st_size:
             raise ValueError("the file is empty")
         if path.stat().st_size > MAX_FILE_SIZE:
-            raise ValueError("not a network, and too large for a parameter file")
+            raise ValueError("not a Taipan network, and too large for a parameter file")
         return parse_parameters(_text_of(path.read_bytes()))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None

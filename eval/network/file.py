@@ -26,6 +26,7 @@ from eval.wdl import WdlModel
 FORMAT = 2
 MAGIC = b"Taipan network"
 LONGEST_HEADER = 10_000
+LONGEST_DESCRIPTION = 1600  # JSON may take six bytes for a character
 
 
 @dataclass(frozen=True)
@@ -102,9 +103,10 @@ def encode_network(network: Network) -> bytes:
         **({"king_layout": network.king_layout} if has_buckets else {}),
         "crc32": zlib.crc32(network.body),
         "wdl": network.wdl and [*network.wdl.midpoint, *network.wdl.spread],
-        "description": network.description[: LONGEST_HEADER // 16],
+        "description": network.description[:LONGEST_DESCRIPTION],
     }
-    return b"\n".join([MAGIC, json.dumps(header).encode(), network.body])
+    line = json.dumps(header, ensure_ascii=False).encode(errors="replace")
+    return b"\n".join([MAGIC, line, network.body])
 
 
 def _header(line: bytes) -> dict[str, Any]:

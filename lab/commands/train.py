@@ -6,7 +6,7 @@ import typer
 
 from core.errors import InputError
 from eval import NETWORK_NAME
-from eval.choice import load_network
+from eval.choice import SHIPPED_NETWORK, load_network, network_path
 from eval.network.file import Network, encode_network
 from eval.network.shape import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, KingLayout
 from lab.compiling import load_kernel
@@ -16,10 +16,12 @@ from lab.jobs.start import physical_cores
 from lab.locks import sole_writer
 from lab.outputs import Force, report_beside, require_within, require_writable
 from lab.report.training import training_report
+from lab.resuming import weights_checksum
 from lab.training.descent import Hyperparameters
 from lab.training.kernel import TRAINING_KERNEL
 from lab.training.king_buckets import layout_of, parent_buckets
-from lab.training.session import Baseline, Recipe, TrainingSession
+from lab.training.session import Baseline, Recipe, Start, TrainingSession
+from lab.training.state import saved_settings
 from lab.training.weights import Shape
 
 DEFAULT_WIDTH = 256
@@ -102,13 +104,19 @@ def run(
         rival = Baseline("--start", first)
     else:
         rival = Baseline(baseline or NETWORK_NAME, load_network(baseline or NETWORK_NAME))
-    shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first))
-    settings = Hyperparameters(epochs, batch, rate, weight_decay, seed)
-    recipe = Recipe(shape, first, result_weight, scale, validation, settings)
     inputs = [*data, *(Path(network) for network in (start, baseline) if network)]
     require_writable(out, force, inputs)
     checkpoint, report = out.with_name(f"{out.name}.checkpoint"), report_beside(out, ".nnue")
     require_writable(report, force or checkpoint.exists(), inputs)
+
+    origin = Start(weights_checksum(first), first) if first else None
+    if began := _begun_from_an_earlier_nnue(checkpoint, start):
+        origin, first = Start(began["--start"], None), None  # the checkpoint has all the weights
+        width = width or int(began["--width"])
+        king_buckets = king_buckets or int(began.get("--king-buckets", 1))
+    shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first))
+    settings = Hyperparameters(epochs, batch, rate, weight_decay, seed)
+    recipe = Recipe(shape, origin, result_weight, scale, validation, settings)
 
     with sole_writer(out, "train"):
         sources = read_sources(data, viewpoint, results)
@@ -131,12 +139,19 @@ def run(
         print(f"{name}: {value}")
 
 
+def _begun_from_an_earlier_nnue(checkpoint: Path, start: str | None) -> dict[str, str]:
+    """Return the run's settings, if an upgrade has replaced the `nnue` that it began from."""
+    if not (start and network_path(start) == SHIPPED_NETWORK and checkpoint.exists()):
+        return {}
+    began, today = saved_settings(checkpoint), weights_checksum(load_network(start))
+    return began if began.get("--start", today) != today else {}
+
+
 def _checked_width(width: int | None, first: Network | None) -> int:
-    least = first.width if first else WIDTH_STEP
     if width is None:
         return first.width if first else DEFAULT_WIDTH
-    if width % WIDTH_STEP or not least <= width <= MAX_WIDTH:
-        raise InputError(f"--width must be a multiple of {WIDTH_STEP} from {least} to {MAX_WIDTH}")
+    if width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
+        raise InputError(f"--width must be a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}")
     return width
 
 

@@ -84,7 +84,10 @@ def generate(
                 break
             empty_batches = 0 if records else empty_batches + 1
             if empty_batches == MOST_EMPTY_BATCHES:
-                raise InputError("the games yield no positions: the engine gives no usable scores")
+                raise InputError(
+                    "the games yield no positions: the openings are all decided, "
+                    "or the engine gives no usable scores"
+                )
         os.fsync(file.fileno())
 
 

@@ -36,7 +36,7 @@ from lab.progress import Progress, note, warn
 
 CLEAR_LEAD = 2  # in pawns
 FEWEST_CONTRADICTIONS = 20
-POSITIONS_COMPARED = 100
+POSITIONS_COMPARED = 5000
 
 DataArgument = Annotated[
     list[Path],
@@ -169,10 +169,14 @@ def _mapped(stream: SourceStream) -> Source:
 
 
 def _warn_of_repeats(sources: Sequence[Source]) -> None:
-    """A position that is given twice may be held out and learnt from as well."""
+    """A position that is given twice may be held out and learnt from as well.
+
+    Two teachers with one seed give mostly the same positions, but with other labels.
+    """
     for one, other in itertools.combinations(sources, 2):
-        shared = min(len(one.positions), len(other.positions), POSITIONS_COMPARED)
-        if one.positions[:shared].tobytes() == other.positions[:shared].tobytes():
+        count = min(len(one.positions), len(other.positions), POSITIONS_COMPARED)
+        ours, theirs = (it.positions["occupied"][:count] for it in (one, other))
+        if np.isin(ours, theirs).mean() > 0.5:
             warn(f"{one.path} and {other.path} start alike; give each datagen its own --seed")
 
 

@@ -1,4 +1,4 @@
-"""Reads Stockfish's network files. The weights stay in memory, and are written nowhere."""
+"""Reads Stockfish's network files. No weight of theirs enters a Taipan network."""
 
 import ctypes
 import hashlib
@@ -73,7 +73,7 @@ class _Cursor:
 def architecture_of(path: Path) -> Architecture:
     """Raise InputError unless the file starts as a supported network does."""
     if not path.is_file():
-        raise InputError(f"{path}: no such file")
+        raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
     if is_network_file(path):
         raise InputError(f"{path} is a Taipan network; {SUPPORTED}")
     with path.open("rb") as file:

@@ -49,6 +49,7 @@ class Start(NamedTuple):
 def start_for(opening: Opening | None, chance: random.Random) -> Start:
     if opening:
         game = game_after(opening)
+        game.pos.halfmove_clock = 0  # or an ending from a real game might count as stuck at once
         return Start(game.pos, game.ply, one_of(chance, RANDOM_PLIES_AFTER_OPENING))
     kind = chance.random()
     if kind < ENDING_SHARE:

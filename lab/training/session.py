@@ -16,7 +16,7 @@ from eval.network.shape import CENTIPAWNS_PER_LOGIT
 from lab.data.compiled.packing import NO_SCORE
 from lab.data.sources import Source, labels_of
 from lab.progress import Progress, warn
-from lab.resuming import checksum, weights_checksum
+from lab.resuming import checksum
 from lab.training.descent import AdamDescent, Hyperparameters, mean_loss
 from lab.training.examples import SCALE_SAMPLE, even_sample, label_scale, split
 from lab.training.learner import Learner
@@ -27,10 +27,17 @@ FINGERPRINT_POSITIONS = 1000
 OVERFITTING = 1.1  # the last validation loss over the lowest
 
 
+class Start(NamedTuple):
+    """This is the network that a run began with. A run that goes on needs only its checksum."""
+
+    checksum: str
+    network: Network | None
+
+
 @dataclass(frozen=True)
 class Recipe:
     shape: Shape
-    start: Network | None
+    start: Start | None
     result_weight: float
     scale: float | None  # None to fit one for each file
     validation: float
@@ -60,7 +67,8 @@ class TrainingSession:
         self._held_out = held_out.in_order()
         self.settings = _settings(recipe, scales)
         self._identity = self.settings | {"the data": _fingerprint(sources)}
-        weights = first_weights(recipe.shape, recipe.hyperparameters.seed, recipe.start)
+        start = recipe.start.network if recipe.start else None
+        weights = first_weights(recipe.shape, recipe.hyperparameters.seed, start)
         self.state = State(recipe.shape, weights)
         if checkpoint.exists():
             self.state.restore(checkpoint, self._identity)
@@ -92,7 +100,8 @@ class TrainingSession:
             f"Trained on {len(self._training):,} positions labelled by {labels_of(self.sources)}."
         )
         if start := self._recipe.start:
-            text += f" It started from a network described as: {start.description}"
+            described = start.network.description if start.network else "an earlier nnue."
+            text += f" It started from a network described as: {described}"
         return replace(quantised(self.state.shape, self.state.weights), description=text)
 
     def figures(self, network: Network) -> dict[str, str]:
@@ -157,7 +166,7 @@ def _settings(recipe: Recipe, scales: Sequence[float]) -> dict[str, str]:
     options = asdict(recipe.hyperparameters) | {
         "width": recipe.shape.width,
         "king_buckets": recipe.shape.king_buckets if recipe.shape.king_buckets > 1 else None,
-        "start": recipe.start and weights_checksum(recipe.start),
+        "start": recipe.start and recipe.start.checksum,
         "result_weight": recipe.result_weight,
         "scale": ", ".join(f"{it:.0f}" for it in scales),
         "validation": recipe.validation,

@@ -59,6 +59,11 @@ def saved_counts(path: Path) -> list[int]:
         return list(map(int, notes.get("counts", [])))
 
 
+def saved_settings(path: Path) -> dict[str, str]:
+    with _opened(path) as (notes, _):
+        return dict(notes["settings"])
+
+
 @contextlib.contextmanager
 def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Mapping[str, Floats]]]:
     try:

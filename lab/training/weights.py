@@ -88,7 +88,10 @@ def first_weights(shape: Shape, seed: int, start: Network | None = None) -> Floa
 
 def _copy_in(start: Network, shape: Shape, parts: Parts) -> None:
     known = {name: np.divide(it, STORED_ONE[name]) for name, it in start.parts().items()}
-    tiles, parents = start.width // TILE, parent_buckets(shape.king_layout, start.king_layout)
+    if start.width > shape.width:
+        known = _pruned(known, start.width, shape.width)
+    tiles = len(known["hidden_bias"]) // TILE
+    parents = parent_buckets(shape.king_layout, start.king_layout)
     hidden = known["hidden"].reshape(-1, INPUTS, tiles, TILE)[parents]
     shared = hidden[0]
     if shape.king_buckets > 1:  # the middle of the range leaves every bucket within its limit
@@ -98,6 +101,14 @@ def _copy_in(start: Network, shape: Shape, parts: Parts) -> None:
     parts.hidden_bias[:tiles] = known["hidden_bias"].reshape(tiles, TILE)
     parts.output[:, :tiles] = known["output"].reshape(-1, tiles, TILE)
     parts.output_bias[:] = known["output_bias"]
+
+
+def _pruned(parts: dict[str, Floats], width: int, kept: int) -> dict[str, Floats]:
+    """Keep the neurons with the largest weights, which move the score most."""
+    by_neuron = {name: parts[name].reshape(-1, width) for name in parts if name != "output_bias"}
+    sizes = [np.linalg.norm(by_neuron[name], axis=0) for name in ("hidden", "output")]
+    chosen = np.sort(np.argsort(sizes[0] * sizes[1])[-kept:])
+    return parts | {name: rows[:, chosen].ravel() for name, rows in by_neuron.items()}
 
 
 def quantised(shape: Shape, weights: Floats) -> Network:

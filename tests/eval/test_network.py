@@ -81,10 +81,11 @@ def test_scores_are_those_of_plain_numpy(width, layout):
 
 
 @pytest.mark.parametrize(
-    ("chess960", "layout"), [(False, NO_BUCKETS), (False, SCATTERED), (True, BY_RANK)]
+    ("chess960", "layout", "width"),
+    [(False, NO_BUCKETS, 64), (False, SCATTERED, 192), (True, BY_RANK, 128)],
 )
-def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout):
-    parts = random_parts(64, king_layout=layout)
+def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout, width):
+    parts = random_parts(width, king_layout=layout)
     weights, cache, seen = weights_of(network_of(parts)), RefreshCache(), set()
     for seed in range(25):
         accumulator = None
@@ -106,7 +107,7 @@ def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout):
             assert bytes(updated) == bytes(scratch), f"{move} in {board.fen()}"
             accumulator = updated
         expected = [hidden_sums(parts, after, color) for color in (chess.WHITE, chess.BLACK)]
-        assert np.array_equal(np.frombuffer(accumulator, np.int16, 128), np.ravel(expected))
+        assert np.array_equal(np.frombuffer(accumulator, np.int16, 2 * width), np.ravel(expected))
     assert seen >= {"castling", "en passant", chess.QUEEN, chess.KNIGHT}
 
 
@@ -144,7 +145,7 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
         (with_weight("output", -128), "overflow"),
         (with_weight("hidden", 768), "overflow"),
         (with_weight("hidden_bias", -769), "overflow"),
-        (bytes(range(256)) * 8000, "not a network, and too large"),
+        (bytes(range(256)) * 8000, "not a Taipan network, and too large"),
         (b"\x20\xaf\xf3\x7a" + FILE[-5000:], "neither a network"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -160,6 +161,11 @@ def test_a_file_keeps_all_that_it_is_given(tmp_path, layout, version):
     network = replace(network, description='é\n"', wdl=WdlModel((1, 2), (3, 4)))
     assert json.loads(encode_network(network).split(b"\n")[1])["format"] == version
     assert loaded(tmp_path, encode_network(network)) == network
+
+
+def test_a_long_description_is_cut_to_fit_the_header(tmp_path):
+    network = replace(network_of(random_parts(64, king_layout=BY_RANK)), description="\0" * 9999)
+    assert loaded(tmp_path, encode_network(network)).description == "\0" * 1600
 
 
 @pytest.mark.parametrize(("version", "score"), [(1, 224), (2, -68)])

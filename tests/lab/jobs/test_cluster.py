@@ -20,6 +20,7 @@ from tests.lab.support import (
     saved_games,
     started,
     started_taipan,
+    taipan,
     traced_engines,
     wait_until,
     wait_until_engines_are_gone,
@@ -94,6 +95,14 @@ def test_no_bytecode_travels_since_workers_may_run_another_python(cluster, monke
     with start_workers(1, cluster[0]) as workers:
         assert [square for _, (square, _) in workers.run(sample_jobs.square, [3])] == [9]
     assert len(sent) == 1
+
+
+def test_a_teacher_labels_the_same_file_on_a_cluster(cluster, teacher_file, tmp_path):
+    here, there = tmp_path / "here.bin", tmp_path / "there.bin"
+    command = ["datagen", "--teacher", teacher_file, "--positions", 2000, "--concurrency", 1]
+    assert taipan(*command, "--out", here) == 0
+    assert taipan(*command, "--out", there, "--scheduler", cluster[0]) == 0
+    assert there.read_bytes() == here.read_bytes()
 
 
 def test_a_killed_match_leaves_no_engine_on_the_workers(cluster, tmp_path):

@@ -7,7 +7,8 @@ import pytest
 from core.convert import position_of
 from eval.choice import load_model
 from eval.scorer import Scorer
-from lab.data.position_file import HEADER_SIZE, read_header
+from lab.data.position_file import HEADER_SIZE, POSITION, read_header
+from lab.data.sources import read_sources
 from lab.teacher.compiled.inference import teacher_score
 from lab.teacher.file import read_teacher
 from tests.lab.data.samples import decoded
@@ -66,9 +67,33 @@ def test_a_run_that_lost_its_end_goes_on_to_the_same_file(teacher_file, labelled
     assert out.read_bytes() == labelled.read_bytes()
 
 
+def test_games_start_from_the_openings_whatever_their_clock(teacher_file, tmp_path):
+    book, out = tmp_path / "endings.epd", tmp_path / "endings.bin"
+    book.write_text("8/3p1k2/8/r7/8/8/3P1K2/7R w - - 60 80\n")
+    more = ["--openings", book, "--positions", 2000, "--concurrency", 1]
+    assert taipan(*by_teacher(teacher_file, out, *more)) == 0
+    boards = [board for board, *_ in decoded(out)]
+    assert max(len(it.piece_map()) for it in boards) == 6
+    assert any(
+        it.piece_type_at(chess.D2) == it.piece_type_at(chess.D7) == chess.PAWN for it in boards
+    )
+
+
+def test_the_same_positions_with_other_labels_get_a_warning(labelled, tmp_path, capsys):
+    content = bytearray(labelled.read_bytes())
+    np.frombuffer(content, POSITION, offset=HEADER_SIZE)["score"] //= 2
+    (relabelled := tmp_path / "relabelled.bin").write_bytes(content)
+    (later := tmp_path / "later.bin").write_bytes(content[:HEADER_SIZE] + content[-32 * 9000 :])
+    read_sources([labelled, later], None)
+    assert "start alike" not in capsys.readouterr().err
+    read_sources([labelled, relabelled], None)
+    assert "start alike" in capsys.readouterr().err
+
+
 def test_bad_input_is_refused(teacher_file, tmp_path, capsys):
     out, short = tmp_path / "new.bin", tmp_path / "short.nnue"
     assert "no such file" in refusal(capsys, *by_teacher(tmp_path / "missing", out))
+    assert "not a file" in refusal(capsys, *by_teacher(tmp_path, out))
     assert "without a search" in refusal(capsys, *by_teacher(teacher_file, out, "--depth", 3))
     assert "no network" in refusal(capsys, *by_teacher(teacher_file, out, "--evaluation", "pst"))
     assert not out.exists()

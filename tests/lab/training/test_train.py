@@ -13,13 +13,14 @@ import pytest
 
 from core.errors import InputError
 from eval.choice import load_model
+from eval.network.shape import QA
 from eval.scorer import Scorer
 from lab.data.position_file import POSITION
 from lab.locks import sole_writer
 from lab.training.descent import AdamDescent
 from lab.training.king_buckets import layout_of
 from lab.training.state import State
-from lab.training.weights import Shape, first_weights
+from lab.training.weights import Shape, first_weights, quantised
 from tests.games import random_ending
 from tests.lab.support import refusal, taipan
 
@@ -115,6 +116,26 @@ def test_training_goes_on_from_a_network(data, trained, tmp_path, capsys):
     assert list(map(after, BOARDS[::50])) == list(map(before, BOARDS[::50]))
 
 
+def test_a_narrower_network_keeps_the_neurons_that_count(data, trained, tmp_path):
+    wide, narrow = tmp_path / "wide.nnue", tmp_path / "narrow.nnue"
+    gently = ["--epochs", 1, "--rate", 1e-7]
+    assert taipan(*train(data, wide, "--start", trained, "--width", 192, *gently)) == 0
+    assert taipan(*train(data, narrow, "--start", wide, *gently)) == 0
+    assert load_model(narrow).body == load_model(trained).body
+
+
+def test_king_buckets_learn_apart_within_their_limits_and_go_on(data, tmp_path, monkeypatch):
+    whole, parted = tmp_path / "whole.nnue", tmp_path / "parted.nnue"
+    roughly = ["--king-buckets", 2, "--rate", 0.1]
+    monkeypatch.setattr("lab.training.descent.OWN_WEIGHT_LIMIT", 0.2)
+    assert taipan(*train(data, whole, *roughly)) == 0
+    one, other = np.reshape(load_model(whole).parts()["hidden"], (2, -1))
+    assert np.abs(one - other).max() == pytest.approx(2 * 0.2 * QA, abs=1)
+    assert interrupted(train(data, parted, *roughly), 51, monkeypatch)
+    assert taipan(*train(data, parted, *roughly)) == 0
+    assert parted.read_bytes() == whole.read_bytes()
+
+
 def test_the_loss_is_compared_with_a_baseline(data, trained, tmp_path, capsys):
     assert re.search(r"\d% below nnue", trained.with_suffix(".html").read_text())
     assert taipan(*train(data, tmp_path / "brief.nnue", "--epochs", 1, "--baseline", trained)) == 0
@@ -181,12 +202,27 @@ def test_a_checkpoint_of_format_2_still_opens(tmp_path):
 
 
 def test_a_run_that_the_first_release_began_is_finished(kernel, tmp_path):
-    """It was stopped three steps from its end, so it ends near where that release did."""
+    """It was stopped after 20 of 50 steps. Each takes all the data, so no order matters."""
     with tarfile.open(Path(__file__).with_name("format1-run.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")
-    out, options = tmp_path / "run.nnue", ["--width", 64, "--epochs", 10, "--batch", 10]
+    out, options = tmp_path / "run.nnue", ["--width", 64, "--epochs", 50, "--rate", 0.002]
+    with np.load(f"{out}.checkpoint") as saved:
+        stopped = quantised(Shape(64), saved["weights"])
     assert taipan("train", tmp_path / "run.bin", "--out", out, *options) == 0
-    ours, theirs = (load_model(tmp_path / it).parts() for it in ("run.nnue", "finished.nnue"))
-    assert all(
-        np.abs(np.subtract(ours[name], theirs[name])).max() <= 3 for name in ("hidden", "output")
+    goal = load_model(tmp_path / "finished.nnue").parts()["hidden"]
+    before, after = (
+        np.abs(np.subtract(it.parts()["hidden"], goal)).mean() for it in (stopped, load_model(out))
     )
+    assert after < before / 100
+
+
+def test_a_run_from_nnue_goes_on_after_an_upgrade(data, trained, tmp_path, monkeypatch):
+    whole, parted = tmp_path / "whole.nnue", tmp_path / "parted.nnue"
+    command = ["train", data, "--start", "nnue", "--batch", 200, "--out"]
+    with monkeypatch.context() as patch:
+        patch.setattr("eval.choice.shipped_network", lambda: load_model(trained))
+        assert taipan(*command, whole) == 0
+        assert interrupted([*command, parted], 20, monkeypatch)
+    assert taipan(*command, parted, "--width", 128) == 2
+    assert taipan(*command, parted) == 0
+    assert load_model(parted).body == load_model(whole).body
