@@ -115,7 +115,9 @@ def _default_parameters(spec: EngineSpec, out: Path | None, are_chosen: bool) ->
             if not engine.is_taipan:
                 how = "with --only NAME or --parameters FILE; --list shows them"
                 raise InputError(f"say which options of {engine.name} to tune, {how}")
-    return own_tunables(SpsaFolder(out).saved_names() if out else [])
+    # A run keeps the parameters that it began with, as an upgrade adds tunables and moves defaults.
+    played = SpsaFolder(out).played_parameters() if out else []
+    return played if played and not are_chosen else [*played, *own_tunables(besides=played)]
 
 
 def _try_engine(spec: EngineSpec, parameters: list[Parameter], has_begun: bool) -> None:

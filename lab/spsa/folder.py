@@ -10,6 +10,8 @@ from typing import NamedTuple
 from core.errors import InputError
 from lab.files import read_lines
 from lab.run_folder import RunFolder, Settings
+from lab.spsa.parameter_file import parse_line
+from lab.spsa.parameters import Parameter
 
 COUNT_COLUMNS = ("iteration", "wins", "draws", "losses")
 PARAMETER_SETTING = "parameter "  # and its name; the value is its line
@@ -30,6 +32,15 @@ class SpsaFolder(RunFolder):
     def saved_names(self) -> list[str]:
         """Return the names of the parameters in the run that is saved here, if there is one."""
         return _parameter_names(self.saved()) if self.settings_file.exists() else []
+
+    def played_parameters(self) -> list[Parameter]:
+        """Return the parameters that games have been played with here, if any have."""
+        settings = self.settings_played_under()
+        lines = [settings[PARAMETER_SETTING + name] for name in _parameter_names(settings)]
+        try:
+            return list(map(parse_line, lines))
+        except (ValueError, csv.Error) as error:
+            raise InputError(f"{self.settings_file} is damaged: {error}") from None
 
     def save(self, iteration: Iteration) -> None:
         self.append(_row([*iteration[:-1], *iteration.values]))

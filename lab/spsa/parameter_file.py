@@ -55,6 +55,11 @@ def read_spsa_parameters(path: Path) -> list[Parameter]:
     return list(parameters.values())
 
 
+def parse_line(line: str) -> Parameter:
+    """Read what `Parameter.line` wrote, or raise ValueError."""
+    return _parse(_fields(line))
+
+
 def _rows(text: str) -> Iterator[tuple[int, str]]:
     """Yield each row on one line, with the number of the line where it begins."""
     number, at = 1, 0

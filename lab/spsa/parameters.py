@@ -41,12 +41,13 @@ class Parameter:
         return ", ".join([name, self.kind, first, *numbers])
 
 
-def own_tunables(saved_names: Iterable[str] = ()) -> list[Parameter]:
-    """Return the search's tunables. A saved run goes on with the former names that it has."""
-    kept = {FORMER_NAMES[name]: name for name in saved_names if name in FORMER_NAMES}
+def own_tunables(besides: Iterable[Parameter] = ()) -> list[Parameter]:
+    """Return the search's tunables, but for those that `besides` has under any of their names."""
+    taken = {FORMER_NAMES.get(each.name, each.name) for each in besides}
     return [
-        Parameter(kept.get(name, name), "int", it.default, it.low, it.high, it.step, USUAL_R_END)
+        Parameter(name, "int", it.default, it.low, it.high, it.step, USUAL_R_END)
         for name, it in RANGES.items()
+        if name not in taken
     ]
 
 

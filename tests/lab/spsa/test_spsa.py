@@ -131,6 +131,22 @@ def test_a_run_that_names_a_tunable_by_its_former_name_goes_on(kernel, tmp_path)
     assert [line.split(",")[0] for line in tuned] == ["probcut_margin", "tempi"]
 
 
+def test_a_released_run_of_all_tunables_goes_on_with_those_that_it_began_with(
+    kernel, tmp_path, capsys
+):
+    sample = SAMPLE.with_name("all_tunables")
+    out = shutil.copytree(sample, tmp_path / "out")
+    quick = ["--depth", 1, "--iterations", 2, "--openings", "none", "--concurrency", 1]
+    assert "another run" in refusal(capsys, "spsa", "--only", "clock_moves", *quick, "--out", out)
+    assert taipan("spsa", *quick, "--out", out) == 0
+    first, second = rows(out)
+    assert [first] == rows(sample) and len(second) == len(first) < 4 + len(RANGES)
+
+    settings = out / "spsa.json"
+    settings.write_text(settings.read_text().replace("tempi, int, 35", "tempi, int, many"))
+    assert "spsa.json is damaged" in refusal(capsys, "spsa", *quick, "--out", out)
+
+
 def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(kernel, tmp_path, capsys):
     out = shutil.copytree(SAMPLE, tmp_path / "out")
     (tmp_path / "lines").write_text("BookDepth, int, 20, 0, 40, 2, 0.002")
