@@ -50,8 +50,10 @@ def scaled_eval(worker: Worker, pos: Position, raw_eval: Score) -> Score:
     A lead counts for less as the fifty moves run out. A network's counts for more with pieces on
     the board; the classical terms have weights for each phase already.
     """
-    by_phase = worker.tunables.material_scaling * worker.has_network
-    by_material = UNSCALED + (phase_of(pos) - MIDDLE_PHASE) * by_phase
+    tunables, by_material = worker.tunables, UNSCALED
+    if worker.has_network:
+        extra_phase = phase_of(pos) - MIDDLE_PHASE
+        by_material = tunables.network_scale + extra_phase * tunables.material_scaling
     plies_left = PLIES_TO_FADE - min(pos.halfmove_clock, FIFTY_MOVES)
     return divide(raw_eval * by_material * plies_left, UNSCALED * PLIES_TO_FADE)
 

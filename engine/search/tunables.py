@@ -98,6 +98,7 @@ class Tunables(Record):
     correction_weight: Annotated[int, Range(36, 0, 200, 6)]
     correction_rate: Annotated[int, Range(4, 1, 16, 1)]
     fail_high_damping: Annotated[int, Range(4, 0, 8, 1)]  # in eighths, at depth 1
+    network_scale: Annotated[int, Range(1024, 704, 1344, 48)]  # in 1/1024; more could mimic a win
     material_scaling: Annotated[int, Range(10, 0, 40, 2)]  # in 1/1024, for each point of phase
 
     # Time management; see `engine.clock`.

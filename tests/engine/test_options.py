@@ -39,6 +39,17 @@ def test_a_tunable_can_be_set_by_its_former_name(host):
     assert nodes[0] == nodes[2] != nodes[1]
 
 
+@pytest.mark.parametrize(("evaluation", "ratio"), [("nnue", 1.5), ("classical", 1)])
+def test_network_scale_scales_only_a_network(host, evaluation, ratio):
+    host.set("Evaluation", evaluation)
+    host.set("material_scaling", 0)
+    scores = []
+    for scale in 800, 1200:
+        host.ask(f"setoption name network_scale value {scale}", "ucinewgame")
+        scores.append(host.go("depth 1", A_ROOK_UP).last["cp"])
+    assert scores[1] == pytest.approx(ratio * scores[0], rel=0.02) and scores[0] > 200
+
+
 @pytest.mark.parametrize("end", ["low", "high"])
 def test_tunables_work_at_the_ends_of_their_ranges(host, end):
     for name, allowed in RANGES.items():
