@@ -47,6 +47,7 @@ def set_root(worker: Worker, pos: Position, earlier_keys: Sequence[Key]) -> None
     root = worker.stack[0]
     copy_position(root.pos, pos)
     root.tt_key = tt_key_of(pos.key, pos.halfmove_clock)
+    worker.tt.salt = 0 if worker.is_selective else pos.key  # minimax trusts only its own entries
     root.pst = pst_sum(worker.evaluator, pos)
     if worker.has_network:
         refresh_accumulator(worker.network[0], worker.refresh_cache, pos, worker.accumulators[0])

@@ -11,7 +11,6 @@ import chess
 
 from core.errors import InputError
 from core.jit.records import new_aligned, pointer_at, zero
-from core.zobrist import random_key
 from engine.arguments import checked_limits, require_chess, require_type
 from engine.book import Book
 from engine.clock import Budget, allocate_time
@@ -45,7 +44,6 @@ from eval.parameter_file import Parameters
 from eval.scorer import Scorer, set_weights
 
 QUICK_NODES = 5000
-EXHAUSTIVE_SALT = random_key("exhaustive search")
 
 
 class Engine:
@@ -261,7 +259,6 @@ class Engine:
         self._memory.begin_search()
         for worker in self._workers:
             self._memory.lend_to(worker.tt)
-            worker.tt.salt = 0 if is_selective else EXHAUSTIVE_SALT
             worker.tunables = self.tunables
             worker.is_selective = is_selective
             worker.probing.most_pieces = 0

@@ -60,6 +60,14 @@ def test_draws_and_mates_have_the_reference_value(engine, position):
         assert unselective_value(engine, board, depth) == expected, depth
 
 
+@pytest.mark.parametrize("pieces", ["rr6", "q7", "qr6"])
+def test_a_repetition_on_one_path_is_no_draw_on_another(pieces):
+    """Kf8 Qc5+ Kg8 Qg5+ transposes with Kh8 Qf6+ Kg8 Qg5+, and then another move repeats."""
+    engine, board = Engine(evaluation="classical"), chess.Board(f"6k1/5p1p/8/6Q1/8/8/{pieces}/7K b")
+    expected = alpha_beta(ChessGame(board, Scorer(engine.model).score, is_ordered=True), 5).value
+    assert unselective_value(engine, board, 5) == expected
+
+
 @pytest.mark.parametrize("moves", [2, 3])
 def test_go_mate_finds_every_mate_at_its_exact_distance(engine, test_data, moves):
     problems = mate_problems(test_data, moves)
