@@ -9,7 +9,7 @@ from engine.search.worker import Worker
 from eval.endings import adjusted_for_material, is_textbook_ending
 from eval.evaluate import evaluate
 from eval.network.accumulator import update_accumulator
-from eval.network.inference import network_score
+from eval.network.inference import network_score, update_and_score
 from eval.pst import pst_sum
 
 
@@ -41,16 +41,12 @@ def scaled(key: Key, count: int) -> int:
 def network_evaluation_at(worker: Worker, ply: int) -> Score:
     """Return the network's score. Accumulators update lazily, as many nodes never need one."""
     weights, stack, accumulators = worker.network[0], worker.stack, worker.accumulators
-    for later in range(worker.accumulated_plies, ply + 1):
-        before, after = stack[later - 1], stack[later]
-        update_accumulator(
-            weights,
-            worker.refresh_cache,
-            before.pos,
-            after.last_move,
-            after.pos,
-            accumulators[later - 1],
-            accumulators[later],
-        )
+    cache, first_stale = worker.refresh_cache, worker.accumulated_plies
     worker.accumulated_plies = ply + 1
+    for later in range(first_stale, ply + 1):
+        before, move, after = stack[later - 1].pos, stack[later].last_move, stack[later].pos
+        old, new = accumulators[later - 1], accumulators[later]
+        if later == ply:
+            return update_and_score(weights, cache, before, move, after, old, new)
+        update_accumulator(weights, cache, before, move, after, old, new)
     return network_score(weights, stack[ply].pos, accumulators[ply])

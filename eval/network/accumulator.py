@@ -12,14 +12,12 @@ from core.bitboards import (
     KING,
     NO_PIECE,
     PAWN,
-    ROOK,
     WHITE,
     Bitboard,
     Color,
     Piece,
     Square,
     forward,
-    piece_of,
     without_lowest,
 )
 from core.jit.functions import compiled, exported, inline
@@ -34,6 +32,7 @@ from eval.network.shape import INPUTS, MAX_KING_BUCKETS
 from eval.network.weights import LONGEST_ROW, Weights
 
 Row = int  # where a row of hidden weights starts
+NO_ROW = -1
 
 
 class Accumulator(Record):
@@ -125,56 +124,58 @@ def update_accumulator(
     new: Accumulator,
 ) -> None:
     """Work out the accumulator after a move, which may be a null move."""
-    for perspective in range(2):
+    for side in range(2):
         if move == NO_MOVE:
-            add_sub(weights, perspective, old, new, 0, 0)
-        elif cache_slot(weights, perspective, before) != cache_slot(weights, perspective, after):
-            refresh_perspective(weights, cache, after, perspective, new)
+            add_sub(weights, side, old, new, 0, 0, NO_ROW)
+        elif needs_refresh(weights, side, before, after):
+            refresh_perspective(weights, cache, after, side, new)
+        elif flag_of(move) == CASTLING:
+            update_for_castling(weights, side, before, move, old, new)
         else:
-            update_perspective(weights, before, move, after, perspective, old, new)
+            placed = placed_row(weights, side, after, move)
+            lifted = lifted_row(weights, side, before, move)
+            add_sub(weights, side, old, new, placed, lifted, taken_row(weights, side, before, move))
 
 
 @inline
-def update_perspective(
-    weights: Weights,
-    before: Position,
-    move: Move,
-    after: Position,
-    side: Color,
-    old: Accumulator,
-    new: Accumulator,
+def needs_refresh(weights: Weights, side: Color, before: Position, after: Position) -> bool:
+    return cache_slot(weights, side, before) != cache_slot(weights, side, after)
+
+
+@inline
+def placed_row(weights: Weights, side: Color, after: Position, move: Move) -> Row:
+    target = target_of(move)
+    return row_of(weights, side, king_square(after, side), after.board[target], target)
+
+
+@inline
+def lifted_row(weights: Weights, side: Color, before: Position, move: Move) -> Row:
+    origin = origin_of(move)
+    return row_of(weights, side, king_square(before, side), before.board[origin], origin)
+
+
+@inline
+def taken_row(weights: Weights, side: Color, before: Position, move: Move) -> Row:
+    square = target_of(move) - (forward(before.side) if flag_of(move) == EN_PASSANT else 0)
+    if before.board[square] == NO_PIECE:
+        return NO_ROW
+    return row_of(weights, side, king_square(before, side), before.board[square], square)
+
+
+@inline
+def update_for_castling(
+    weights: Weights, side: Color, before: Position, move: Move, old: Accumulator, new: Accumulator
 ) -> None:
-    us, king = before.side, king_square(after, side)
-    origin, target = origin_of(move), target_of(move)
-    lifted = row_of(weights, side, king, before.board[origin], origin)
-    if flag_of(move) == CASTLING:
-        castler, rook = piece_of(us, KING), piece_of(us, ROOK)
-        king_placed = row_of(weights, side, king, castler, castled_king_square(origin, target))
-        rook_placed = row_of(weights, side, king, rook, castled_rook_square(origin, target))
-        add_sub(weights, side, old, new, king_placed, lifted)
-        add_sub(weights, side, new, new, rook_placed, row_of(weights, side, king, rook, target))
-        return
-    placed = row_of(weights, side, king, after.board[target], target)
-    victim = target - forward(us) if flag_of(move) == EN_PASSANT else target
-    if before.board[victim] == NO_PIECE:
-        add_sub(weights, side, old, new, placed, lifted)
-    else:
-        taken = row_of(weights, side, king, before.board[victim], victim)
-        add_sub_sub(weights, side, old, new, placed, lifted, taken)
+    king, origin, target = king_square(before, side), origin_of(move), target_of(move)
+    castler, rook = before.board[origin], before.board[target]
+    placed = row_of(weights, side, king, castler, castled_king_square(origin, target))
+    add_sub(weights, side, old, new, placed, row_of(weights, side, king, castler, origin), NO_ROW)
+    placed = row_of(weights, side, king, rook, castled_rook_square(origin, target))
+    add_sub(weights, side, new, new, placed, row_of(weights, side, king, rook, target), NO_ROW)
 
 
 @inline
 def add_sub(
-    weights: Weights, side: Color, old: Accumulator, new: Accumulator, placed: Row, lifted: Row
-) -> None:
-    start, hidden = side * weights.row_length, weights.hidden
-    for part in range(weights.row_length):
-        change = hidden[placed + part] - hidden[lifted + part]
-        new.sums[start + part] = old.sums[start + part] + change
-
-
-@inline
-def add_sub_sub(
     weights: Weights,
     side: Color,
     old: Accumulator,
@@ -183,7 +184,14 @@ def add_sub_sub(
     lifted: Row,
     taken: Row,
 ) -> None:
-    start, hidden = side * weights.row_length, weights.hidden
+    start = side * weights.row_length
     for part in range(weights.row_length):
-        change = hidden[placed + part] - hidden[lifted + part] - hidden[taken + part]
+        change = change_in(weights, part, placed, lifted, taken)
         new.sums[start + part] = old.sums[start + part] + change
+
+
+@inline
+def change_in(weights: Weights, part: int, placed: Row, lifted: Row, taken: Row) -> Shorts:
+    """Return what a move adds to one vector of the sums."""
+    change = weights.hidden[placed + part] - weights.hidden[lifted + part]
+    return change if taken == NO_ROW else change - weights.hidden[taken + part]

@@ -18,7 +18,7 @@ from eval.network.accumulator import (
     update_accumulator,
 )
 from eval.network.file import encode_network
-from eval.network.inference import network_score
+from eval.network.inference import network_score, update_and_score
 from eval.network.shape import MAX_WIDTH
 from eval.network.weights import weights_of
 from eval.scorer import Scorer
@@ -105,6 +105,11 @@ def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout, width)
                 weights, RefreshCache(), position_of(after), scratch := Accumulator()
             )
             assert bytes(updated) == bytes(scratch), f"{move} in {board.fen()}"
+            score = update_and_score(
+                weights, cache, before, encoded, position_of(after), passed, fused := Accumulator()
+            )
+            assert bytes(fused) == bytes(scratch), f"{move} in {board.fen()}"
+            assert score == network_score(weights, position_of(after), scratch)
             accumulator = updated
         expected = [hidden_sums(parts, after, color) for color in (chess.WHITE, chess.BLACK)]
         assert np.array_equal(np.frombuffer(accumulator, np.int16, 2 * width), np.ravel(expected))
