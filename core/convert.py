@@ -1,5 +1,7 @@
 """Converts between python-chess's boards and moves, and the compiled ones."""
 
+from itertools import islice
+
 import chess
 
 from core.bitboards import (
@@ -90,7 +92,7 @@ def earlier_keys(board: chess.Board) -> list[Key]:
 def legal_moves(pos: Position) -> list[Move]:
     moves = MoveList()
     generate_moves(pos, moves)
-    return [moves.moves[index] for index in range(moves.count)]
+    return list(islice(moves.moves, moves.count))
 
 
 def to_chess_move(move: Move, chess960: bool) -> chess.Move:

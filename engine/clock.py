@@ -11,6 +11,7 @@ from engine.search.tunables import Tunables
 FIRST_DEPTH_TO_JUDGE = 6
 STABLE_ITERATIONS = 6
 WHEN_STABLE, WHEN_RISING, WHEN_FALLING, WHEN_UNRIVALLED = 86, 85, 150, 60  # percent, at the extreme
+SMALLEST_FACTOR = WHEN_STABLE * WHEN_RISING * WHEN_UNRIVALLED / 100**3
 LARGEST_SHARE = 0.7  # of the clock, for one move
 
 

@@ -4,6 +4,7 @@ This is plain Python around the compiled search, which it calls a few times for 
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from core.convert import legal_moves
@@ -121,7 +122,7 @@ def aspiration_search(
         worker.root.first_move = moves[0]
         score = search_root(worker, max(depth - reduction, 1), alpha, beta)
         if root.pv_length:
-            moves = tuple(root.pv[index] for index in range(root.pv_length))
+            moves = tuple(islice(root.pv, root.pv_length))
             score = worker.root.score
         elif worker.has_stopped:
             return

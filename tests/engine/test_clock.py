@@ -6,7 +6,7 @@ import chess
 import pytest
 
 from engine import Limits, Signals
-from engine.clock import Budget, allocate_time, soft_limit_factor
+from engine.clock import SMALLEST_FACTOR, Budget, allocate_time, soft_limit_factor
 from engine.search.tunables import default_tunables
 from engine.uci.go import read_go
 
@@ -57,6 +57,11 @@ def test_a_long_game_at_twice_the_soft_limit_keeps_the_clock(start, increment, p
         clock -= 2000 * allocate_time(limits, OVERHEAD, TUNABLES).soft + 2
         assert clock > 0, move
         clock += increment + (start if to_go == 1 else 0)
+
+
+def test_the_smallest_factor_is_that_of_a_move_beyond_all_doubt():
+    rising = range(0, 8000, 1000)
+    assert soft_limit_factor([1] * 8, rising, 1, TUNABLES) == pytest.approx(SMALLEST_FACTOR)
 
 
 def test_doubt_earns_time():
