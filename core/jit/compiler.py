@@ -144,6 +144,7 @@ class Program:
         flags.forceinline = True
         flags.error_model = "numpy"  # no exceptions
         flags.nrt = False  # no allocation
+        flags.no_rewrites = True  # they are for numpy's arrays, and take time
         signature, context = signature_of(declaration), self.context
         body = compiler.compile_extra(
             context.typing_context,

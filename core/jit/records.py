@@ -6,6 +6,7 @@ where it is stored: compiled code computes in signed 64 bits, or unsigned for `U
 
 import contextlib
 import ctypes
+import functools
 import mmap
 import sys
 from collections.abc import Iterator
@@ -73,6 +74,7 @@ def c_type(annotation: Any) -> Any:
     return stored
 
 
+@functools.cache  # the compiler asks at each use of a field
 def annotations_of(target: Any) -> dict[str, Any]:
     return get_type_hints(target, include_extras=True)
 
