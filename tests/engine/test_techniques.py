@@ -176,7 +176,7 @@ def test_a_known_win_is_not_corrected():
 def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
     a_knight_up = chess.STARTING_FEN.replace("rnbq", "r1bq"), "4k3/ppp5/8/8/8/8/PPP5/1N2K3 w"
     for fen, sign in zip(a_knight_up, (1, -1), strict=True):
-        trial = Trial(fen, "nnue")
+        trial = Trial(fen, "nnue", network_scale=1024)
         trial.search(1)
         root = trial.worker.stack[0]
         assert sign * (root.static_eval - root.raw_eval) > 0
