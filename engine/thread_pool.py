@@ -24,7 +24,7 @@ from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, UPPER_BOUND, 
 from engine.search.transposition import entry_move, hashfull, probe, tt_key_of
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
-from engine.voting import elected
+from engine.voting import best_thread_line, revised_vote
 
 SECONDS_BETWEEN_PROGRESS = 1.0
 SECONDS_BEFORE_BOUNDS = 1.0  # earlier ones would flash past unread
@@ -55,7 +55,7 @@ class ThreadPool:
         self._best = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
         self._depth = 1
         self._iterations: list[Variation] = []
-        self._helper_lines: dict[int, Variation] = {}
+        self._votes: list[Variation | None] = [None] * len(self.workers)
         self._has_thought_enough = self._is_finished = False
         self._error: Exception | None = None
 
@@ -78,8 +78,9 @@ class ThreadPool:
         if self._error:
             raise self._error
         best, *others = self._best
-        if self.line_count == 1 and self.limits.depth is None and best.bound == EXACT:
-            best = elected([best, *self._helper_lines.values()])
+        if self.line_count == 1 and self.limits.depth is None and self._votes[0]:
+            winner = best_thread_line([vote for vote in self._votes if vote])
+            best = best if winner is self._votes[0] else winner
         if len(best.moves) == 1 and best.bound != EXACT:
             best = best._replace(moves=best.moves + self._ponder_move(best.moves[0]))
         return self._report([best, *others])
@@ -129,11 +130,12 @@ class ThreadPool:
     def _search_as_main(self) -> None:
         for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
             best = lines[0]
+            self._votes[0] = revised_vote(self._votes[0], best)
             if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
                 self._best = lines  # a bound on the same move says less than its full line
             self._depth = best.depth + (best.bound == EXACT)
-            if best.bound == UPPER_BOUND:  # while pondering, the move has come into doubt again
-                self._has_thought_enough = False
+            if best.bound == UPPER_BOUND and len(self._ranks) > 1:
+                self._has_thought_enough = False  # while pondering, the move has come into doubt
             elif best.bound == EXACT:
                 self._iterations.append(best)
                 self._has_thought_enough = self._is_enough(best)
@@ -144,10 +146,7 @@ class ThreadPool:
 
     def _search_as_helper(self, index: int) -> None:
         for (line,) in deepen(self.workers[index], self._ranks, MAX_DEPTH):
-            if line.bound == EXACT:
-                self._helper_lines[index] = line
-            elif self._helper_lines.get(index, line).moves[0] != line.moves[0]:
-                del self._helper_lines[index]  # it has found a better move than that
+            self._votes[index] = revised_vote(self._votes[index], line)
 
     def _is_worth_telling(self, best: Variation) -> bool:
         if self.workers[0].has_stopped:  # the result follows at once

@@ -5,12 +5,26 @@ from collections.abc import Sequence
 
 from core.moves import Move
 from engine.deepening import Variation
-from engine.search.scores import is_decisive
+from engine.search.scores import EXACT, UPPER_BOUND, is_decisive
 
 LEAST_WEIGHT = 10  # in centipawns, so that the thread with the lowest score has a vote too
 
 
-def elected(lines: Sequence[Variation]) -> Variation:
+def revised_vote(vote: Variation | None, news: Variation) -> Variation | None:
+    """Return what a thread votes for, once its search has yielded another line.
+
+    It has no vote while it has a new move without an exact score.
+    """
+    if news.bound == EXACT:
+        return news
+    if vote is None or vote.moves[0] != news.moves[0]:
+        return None
+    if news.bound == UPPER_BOUND and news.score < vote.score:  # the old score is refuted
+        return vote._replace(score=news.score, bound=UPPER_BOUND)
+    return vote
+
+
+def best_thread_line(lines: Sequence[Variation]) -> Variation:
     """Each thread votes for its move, by its depth and its score. The earlier line wins a tie.
 
     A proven win or loss is no matter of opinion, and the nearest one is the truth.

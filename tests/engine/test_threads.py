@@ -10,7 +10,7 @@ from engine import Engine, Limits, thread_pool
 from engine.deepening import Variation, deepen
 from engine.search.scores import EXACT, LOWER_BOUND, MATE, UPPER_BOUND
 from engine.signals import Signals
-from engine.voting import elected
+from engine.voting import best_thread_line, revised_vote
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -34,7 +34,21 @@ def line(uci, score, depth, bound=EXACT):
 )
 def test_the_vote(lines, winner):
     lines = [line(*it) for it in lines]
-    assert elected(lines) is lines[winner]
+    assert best_thread_line(lines) is lines[winner]
+
+
+@pytest.mark.parametrize(
+    ("news", "vote"),
+    [
+        (("d2d4", 5, 11), ("d2d4", 5, 11)),
+        (("e2e4", 50, 11, LOWER_BOUND), ("e2e4", 20, 10)),
+        (("e2e4", -15, 11, UPPER_BOUND), ("e2e4", -15, 10, UPPER_BOUND)),
+        (("d2d4", 50, 11, LOWER_BOUND), None),
+    ],
+    ids=["exact", "fail high", "fail low", "new move"],
+)
+def test_a_threads_vote_follows_its_search(news, vote):
+    assert revised_vote(line("e2e4", 20, 10), line(*news)) == (vote and line(*vote))
 
 
 @pytest.fixture
@@ -59,12 +73,21 @@ def test_the_move_of_a_much_deeper_helper_is_played(two_threads):
     assert two_threads(lambda: [[line("h2h4", 200, 60)]]).move.uci() == "h2h4"
 
 
+@pytest.mark.parametrize("news", [("h2h4", -200, 61, UPPER_BOUND), ("a2a4", 250, 61, LOWER_BOUND)])
+def test_a_move_that_its_own_thread_has_refuted_is_not_played(two_threads, news):
+    result = two_threads(lambda: [[line("h2h4", 200, 60)], [line(*news)]])
+    assert result.move.uci() not in ("h2h4", "a2a4")
+
+
 def test_the_error_of_a_helper_reaches_the_caller(two_threads):
     with pytest.raises(ZeroDivisionError):
         two_threads(lambda: 1 / 0)
 
 
-def test_a_fail_low_while_pondering_earns_more_time_after_the_hit(monkeypatch):
+@pytest.mark.parametrize(("choices", "depth"), [("e2e4 d2d4", 11), ("e2e4", 10)])
+def test_a_fail_low_while_pondering_earns_more_time_if_there_is_a_choice(
+    monkeypatch, choices, depth
+):
     signals = Signals()
 
     def scripted(worker, *_):
@@ -73,13 +96,16 @@ def test_a_fail_low_while_pondering_earns_more_time_after_the_hit(monkeypatch):
         yield [line("e2e4", 20, 10)]
         yield [line("e2e4", -50, 11, UPPER_BOUND)]
         signals.ponderhit()
-        time.sleep(0.05)  # for the watching thread to stop the search, if it is going to
-        if not worker.must_stop:
-            yield [line("d2d4", 10, 11)]
+        for _ in range(5 if depth == 11 else 500):  # for the watching thread to stop the search
+            time.sleep(0.01)
+            if worker.must_stop:
+                return
+        yield [line("e2e4", -60, 11)]
 
     monkeypatch.setattr(thread_pool, "deepen", scripted)
-    result = Engine().search(chess.Board(), Limits(clock_ms=60_000, ponder=True), signals=signals)
-    assert result.move.uci() == "d2d4"
+    moves = [chess.Move.from_uci(uci) for uci in choices.split()]
+    limits = Limits(clock_ms=60_000, ponder=True, moves=moves)
+    assert Engine().search(chess.Board(), limits, signals=signals).depth == depth
 
 
 def test_a_new_best_move_without_a_line_takes_its_ponder_move_from_the_table(monkeypatch):
