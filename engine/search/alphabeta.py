@@ -8,8 +8,14 @@ from core.exchange import see_at_least
 from core.jit.functions import compiled, exported, inline
 from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move, add_move, from_to, has_move
-from core.position import has_non_pawn_material, in_check, is_noisy
+from core.position import has_non_pawn_material, in_check
 from engine.search.correction import update_correction_history
+from engine.search.extensions import (
+    is_singular_candidate,
+    looks_singular,
+    singular_beta_of,
+    singular_extension,
+)
 from engine.search.history import (
     update_history_by_eval_gain,
     update_history_on_cutoff,
@@ -123,7 +129,7 @@ def search(
     if not is_singular_search:  # which visits the node a second time
         node.is_improving = is_improving(worker, ply)
         node.tt_pv = is_pv or entry_tt_pv(entry)
-        node.has_failed_low = entry_bound(entry) != NO_BOUND and entry_score(entry, ply) <= alpha
+        node.is_tt_score_low = entry_bound(entry) != NO_BOUND and entry_score(entry, ply) <= alpha
         update_history_by_eval_gain(worker, ply)
     if reduced_by:
         depth = depth_in_hindsight(worker, ply, depth, reduced_by)
@@ -147,26 +153,18 @@ def search(
     # score, all hangs on that one move, so it is searched deeper.
     extension = 0
     if is_singular_candidate(worker, ply, entry, depth):
-        tt_score = entry_score(entry, ply)
-        was_pv = node.tt_pv and not is_pv
-        margin = tunables.singular_margin + tunables.singular_margin_tt_pv * was_pv
-        singular_beta = tt_score - margin * depth // 16
+        singular_beta = singular_beta_of(worker, ply, entry, depth, is_pv)
         node.excluded_move = tt_move
         score = search(worker, ply, (depth - 1) // 2, singular_beta - 1, singular_beta, is_cut_node)
         node.excluded_move = NO_MOVE
-        if score < singular_beta:  # by a wide margin, a double or a triple extension
-            shortfall = 0 if is_pv else singular_beta - score
-            extension = 1 + (shortfall > tunables.double_extension_margin)
-            if not is_noisy(node.pos, tt_move):
-                extension += shortfall > tunables.triple_extension_margin
+        if score < singular_beta:
+            extension = singular_extension(worker, ply, entry, singular_beta - score, is_pv)
         elif score >= beta:  # Multi-cut: two moves reach beta, and hardly both will fail.
             return max(singular_beta, beta)
-        elif tt_score >= beta or is_cut_node:  # Negative extension: another move is close.
+        elif is_cut_node or entry_score(entry, ply) >= beta:  # Negative extension: it has a rival.
             extension = -tunables.negative_extension
-    elif worker.is_selective and is_cut_node and depth < tunables.singular_depth:
-        # Nearer the horizon, it is sign enough that the TT move beat a low static evaluation.
-        is_low = node.static_eval + tunables.shallow_singular_margin < beta
-        extension = is_low and entry_bound(entry) == LOWER_BOUND and ply < 2 * worker.root.depth
+    elif is_cut_node and looks_singular(worker, ply, entry, depth, beta):
+        extension = 1
 
     # 8. Move ordering: the sooner the best move is tried, the more is cut off.
     best_score, best_move, move_number = -INFINITE, NO_MOVE, 0
@@ -226,8 +224,9 @@ def search(
                 update_history_on_cutoff(worker, node, move, depth + is_surprise)
                 break
             # Alpha reduction: one good move is known, so the others get a ply less.
-            if worker.is_selective and not is_root and not is_decisive(score):
-                depth -= LMR_DEPTH <= depth <= tunables.alpha_reduction_depth
+            is_middling = LMR_DEPTH <= depth <= tunables.alpha_reduction_depth
+            if worker.is_selective and is_middling and not is_root and not is_decisive(score):
+                depth -= 1
         add_move(node.searched_moves, move)
 
     # 13. Checkmate and stalemate. A singular search that has no other move just fails low.
@@ -265,20 +264,6 @@ def search_by_tablebases(
     score = search(worker, ply, depth, low, high, is_cut_node)
     node.is_probed = False
     return max(score, known) if known > 0 else min(score, known)
-
-
-@inline
-def is_singular_candidate(worker: Worker, ply: int, entry: Entry, depth: int) -> bool:
-    """A singular search is worth its cost if the TT move was good at nearly this depth.
-
-    The limit on the ply keeps a run of extensions from going on without end.
-    """
-    if not worker.is_selective or depth < worker.tunables.singular_depth:
-        return False
-    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 3
-    is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
-    is_first_visit = worker.stack[ply].excluded_move == NO_MOVE
-    return is_trusted and is_usable and is_first_visit and 0 < ply < 2 * worker.root.depth
 
 
 @inline

@@ -7,7 +7,7 @@ from core.exchange import see_at_least, see_value
 from core.jit.functions import inline
 from core.moves import Move, is_promotion
 from core.position import captured_kind, has_non_pawn_material, in_check, is_noisy
-from engine.search.history import capture_history, quiet_history
+from engine.search.history import HISTORY_LIMIT, capture_history, quiet_history
 from engine.search.node import Node
 from engine.search.ordering import BAD_CAPTURES
 from engine.search.reductions import ONE_PLY, base_reduction
@@ -16,6 +16,7 @@ from engine.search.threat_info import likely_gives_check, threat_index
 from engine.search.worker import Worker
 
 NOISY_SEE_DEPTH, FUTILITY_DEPTH, HISTORY_PRUNING_DEPTH = 8, 8, 4  # and below
+CAPTURE_HISTORY_PER_CENTIPAWN = 128
 
 
 @inline
@@ -56,7 +57,7 @@ def can_prune_move(
     # Futility pruning: a quiet move changes the score too little to reach alpha.
     history = quiet_history(worker, node, move)
     margin = tunables.futility_margin + tunables.futility_margin_by_depth * lmr_depth
-    margin += history * tunables.futility_margin_by_history >> 14
+    margin += history * tunables.futility_margin_by_history // HISTORY_LIMIT
     if lmr_depth <= FUTILITY_DEPTH and not in_check(pos) and node.static_eval + margin <= alpha:
         if move != node.killer:  # which comes first whatever its history
             node.picker.wants_quiets = False
@@ -77,7 +78,7 @@ def is_futile_noisy(worker: Worker, node: Node, move: Move, lmr_depth: int, alph
     """Futility pruning of captures: the victim is not enough to reach alpha."""
     if lmr_depth > FUTILITY_DEPTH or in_check(node.pos) or is_promotion(move):
         return False
-    gain = capture_history(worker, node.pos, move) >> 7
+    gain = capture_history(worker, node.pos, move) // CAPTURE_HISTORY_PER_CENTIPAWN
     if node.picker.stage != BAD_CAPTURES:  # a bad capture wins nothing
         gain += see_value(captured_kind(node.pos, move))
     margin = worker.tunables.capture_futility_margin * (1 + lmr_depth)

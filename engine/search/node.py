@@ -50,7 +50,7 @@ class Node(Record):
     is_probed: bool  # set while a mate is sought where the tablebases have given their verdict
     killer: Move  # the quiet move that last caused a beta cutoff in a sibling
     tt_pv: bool  # it is a PV node, or the transposition table says that it once was
-    has_failed_low: bool  # by the transposition table, in an earlier search
+    is_tt_score_low: bool  # the transposition table has a score, and it does not beat alpha
     cutoff_count: int  # beta cutoffs at this ply, since the search came to its grandparent
     reduction: int  # in plies, of the search that it is about to get
     threats: Bitboard  # the squares that the opponent attacks; see `threat_info`

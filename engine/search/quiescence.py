@@ -23,7 +23,7 @@ from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_e
 from engine.search.tt_cutoffs import is_tt_cutoff
 from engine.search.worker import Worker, should_stop
 
-LARGEST_SHORTFALL = 200  # winning a piece is never futile, as it may win a known ending
+LARGEST_DELTA = 200  # winning a piece is never futile, as it may win a known ending
 
 
 @compiled
@@ -115,10 +115,10 @@ def is_late_capture(worker: Worker, node: Node, move: Move, move_number: int) ->
 
 @inline
 def is_futile_capture(worker: Worker, node: Node, move: Move, alpha: Score) -> bool:
-    """Futility pruning in quiescence: a side well below alpha must win enough, or give check."""
+    """Futility and delta pruning: a side well below alpha must win enough, or give check."""
     shortfall = alpha - node.static_eval - worker.tunables.quiescence_futility_margin
     may_skip = worker.is_selective and not in_check(node.pos) and is_noisy(node.pos, move)
-    needed = 1 + min(shortfall * worker.tunables.quiescence_delta_percent // 100, LARGEST_SHORTFALL)
+    needed = 1 + min(shortfall * worker.tunables.quiescence_delta_percent // 100, LARGEST_DELTA)
     if shortfall < 0 or not may_skip or see_at_least(node.pos, move, needed):
         return False
     set_check_info(node)

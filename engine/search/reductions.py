@@ -55,7 +55,7 @@ def late_move_reduction(
     # More where a late move is unlikely to help: an early one should have cut off, the position
     # is getting worse, or the moves before it were easily refuted.
     reduction += tunables.lmr_cut_node * is_cut_node
-    reduction += tunables.lmr_failed_low * (node.tt_pv and node.has_failed_low)
+    reduction += tunables.lmr_failed_low * (node.tt_pv and node.is_tt_score_low)
     reduction += tunables.lmr_not_improving * (not node.is_improving)
     reduction += tunables.lmr_cutoff_count * (child.cutoff_count >= MANY_CUTOFFS)
 

@@ -90,7 +90,7 @@ class Tunables(Record):
     history_malus_decay: Annotated[int, Range(6, 0, 64, 3)]  # in 1/256, for each move
     history_kept: Annotated[int, Range(193, 0, 256, 12)]  # in 1/256, from search to search
     history_re_search_percent: Annotated[int, Range(75, 0, 200, 10)]
-    see_ordering_leniency: Annotated[int, Range(87, 0, 300, 15)]
+    see_ordering_leniency: Annotated[int, Range(87, 0, 300, 15)]  # in 1/4096 of the priority
     escape_ordering_bonus: Annotated[int, Range(9791, 0, 40_000, 1500)]
     check_ordering_bonus: Annotated[int, Range(14_607, 0, 40_000, 1500)]
 
