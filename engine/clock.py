@@ -8,11 +8,7 @@ from typing import NamedTuple
 from engine.limits import Limits
 from engine.search.tunables import Tunables
 
-FIRST_DEPTH_TO_JUDGE = 6
-STABLE_ITERATIONS = 6
-WHEN_STABLE, WHEN_RISING, WHEN_FALLING, WHEN_UNRIVALLED = 86, 85, 150, 60  # percent, at the extreme
-SMALLEST_FACTOR = WHEN_STABLE * WHEN_RISING * WHEN_UNRIVALLED / 100**3
-LARGEST_SHARE = 0.7  # of the clock, for one move
+LARGEST_SHARE = 0.7  # of the clock, for one move; it guards against forfeits, so it is no tunable
 
 
 class Budget(NamedTuple):
@@ -58,11 +54,18 @@ def soft_limit_factor(
     `best_moves` and `scores` are those of the iterations so far, and `node_share` is the part of
     all nodes that went into the present best move. A small one means that it has rivals.
     """
-    if len(scores) < FIRST_DEPTH_TO_JUDGE:
+    if len(scores) < tunables.time_scaling_depth:
         return 1
     agreeing = sum(1 for _ in takewhile(lambda move: move == best_moves[-1], best_moves[-2::-1]))
-    stability = WHEN_STABLE + tunables.time_by_instability * max(0, STABLE_ITERATIONS - agreeing)
+    instability = max(0, tunables.stable_iterations - agreeing)
+    stability = tunables.time_when_stable + tunables.time_by_instability * instability
     trend = 100 + tunables.time_by_score_drop * (scores[-4] - scores[-1]) / 10
-    trend = min(max(trend, WHEN_RISING), WHEN_FALLING)
-    rivalry = WHEN_UNRIVALLED + tunables.time_by_node_share * (1 - node_share)
-    return stability * trend * rivalry / 100**3  # each is in percent
+    trend = min(max(trend, tunables.time_when_score_rises), tunables.time_when_score_drops)
+    by_nodes = tunables.time_at_full_node_share + tunables.time_by_node_share * (1 - node_share)
+    return stability * trend * by_nodes / 100**3  # each is in percent
+
+
+def smallest_factor(tunables: Tunables) -> float:
+    """Return the least that `soft_limit_factor` can be."""
+    stability, trend = tunables.time_when_stable, tunables.time_when_score_rises
+    return stability * trend * tunables.time_at_full_node_share / 100**3

@@ -14,7 +14,7 @@ import chess
 
 from core.convert import earlier_keys, from_chess_move, legal_moves, position_of, to_chess_move
 from core.moves import Move, from_to
-from engine.clock import SMALLEST_FACTOR, Budget, soft_limit_factor
+from engine.clock import Budget, smallest_factor, soft_limit_factor
 from engine.deepening import NO_NODE_LIMIT, Variation, deepen, set_root
 from engine.limits import Limits
 from engine.reports import Report
@@ -172,9 +172,9 @@ class ThreadPool:
             return self.budget.soft
         if len(self._ranks) == 1 and best.depth >= DEPTH_FOR_FORCED_MOVE:
             return 0
-        if self.signals.elapsed() < SMALLEST_FACTOR * self.budget.soft:
-            return self.budget.soft  # no factor would matter yet, and at bullet each one costs
         worker = self.workers[0]
+        if self.signals.elapsed() < smallest_factor(worker.tunables) * self.budget.soft:
+            return self.budget.soft  # no factor would matter yet, and at bullet each one costs
         node_share = worker.root.nodes_by_move[from_to(best.moves[0])] / worker.nodes
         moves, scores = zip(*((it.moves[0], it.score) for it in self._iterations), strict=True)
         return self.budget.soft * soft_limit_factor(moves, scores, node_share, worker.tunables)

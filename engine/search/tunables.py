@@ -106,6 +106,12 @@ class Tunables(Record):
     sudden_death_moves: Annotated[int, Range(32, 8, 80, 2)]
     soft_limit_percent: Annotated[int, Range(73, 20, 150, 5)]
     hard_limit_percent: Annotated[int, Range(420, 150, 900, 40)]
+    time_scaling_depth: Annotated[int, Range(6, 4, 16, 1)]  # and above
+    stable_iterations: Annotated[int, Range(6, 1, 16, 1)]
+    time_when_stable: Annotated[int, Range(86, 40, 100, 4)]  # percent
+    time_when_score_rises: Annotated[int, Range(85, 40, 100, 4)]  # percent, at least
+    time_when_score_drops: Annotated[int, Range(150, 100, 300, 10)]  # percent, at most
+    time_at_full_node_share: Annotated[int, Range(60, 20, 100, 5)]  # percent
     time_by_instability: Annotated[int, Range(12, 0, 40, 2)]  # percent, for each iteration
     time_by_score_drop: Annotated[int, Range(11, 0, 50, 3)]  # percent, for 10 centipawns
     time_by_node_share: Annotated[int, Range(148, 0, 400, 20)]  # percent
