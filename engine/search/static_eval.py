@@ -45,17 +45,26 @@ def set_static_eval(worker: Worker, ply: int, entry: Entry) -> None:
 
 @inline
 def scaled_eval(worker: Worker, pos: Position, raw_eval: Score) -> Score:
-    """Scale by material and by the fifty-move counter, so that a side that leads presses on.
-
-    A lead counts for less as the fifty moves run out. A network's counts for more with pieces on
-    the board; the classical terms have weights for each phase already.
-    """
-    tunables, by_material = worker.tunables, UNSCALED
-    if worker.has_network:
-        extra_phase = phase_of(pos) - MIDDLE_PHASE
-        by_material = tunables.network_scale + extra_phase * tunables.material_scaling
+    """Scale by material and by the fifty-move counter, so that a side that leads presses on."""
     plies_left = PLIES_TO_FADE - min(pos.halfmove_clock, FIFTY_MOVES)
-    return divide(raw_eval * by_material * plies_left, UNSCALED * PLIES_TO_FADE)
+    return divide(raw_eval * eval_scale(worker, pos) * plies_left, UNSCALED * PLIES_TO_FADE)
+
+
+@inline
+def eval_scale(worker: Worker, pos: Position) -> int:
+    """Material scaling: a network's lead counts for more with pieces on the board.
+
+    The classical terms have weights for each phase already.
+    """
+    if not worker.has_network or not worker.is_selective:
+        return UNSCALED
+    extra_phase = phase_of(pos) - MIDDLE_PHASE
+    return worker.tunables.network_scale + extra_phase * worker.tunables.material_scaling
+
+
+def unscaled_score(score: Score, root_scale: int) -> Score:
+    """Return a search's score in the evaluation's own centipawns, which its WDL model expects."""
+    return score if is_decisive(score) else round(score * UNSCALED / root_scale)
 
 
 @inline

@@ -39,15 +39,13 @@ def test_a_tunable_can_be_set_by_its_former_name(host):
     assert nodes[0] == nodes[2] != nodes[1]
 
 
-@pytest.mark.parametrize(("evaluation", "ratio"), [("nnue", 1.5), ("classical", 1)])
-def test_network_scale_scales_only_a_network(host, evaluation, ratio):
-    host.set("Evaluation", evaluation)
-    host.set("material_scaling", 0)
-    scores = []
-    for scale in 800, 1200:
-        host.ask(f"setoption name network_scale value {scale}", "ucinewgame")
-        scores.append(host.go("depth 1", A_ROOK_UP).last["cp"])
-    assert scores[1] == pytest.approx(ratio * scores[0], rel=0.02) and scores[0] > 200
+@pytest.mark.parametrize("scale", [800, 1300])
+def test_scores_are_reported_in_the_networks_own_centipawns(host, scale):
+    host.set("network_scale", scale)
+    unscaled = host.go("mate 1", A_ROOK_UP).last["cp"]
+    host.ask("ucinewgame")
+    assert host.go("depth 1", A_ROOK_UP).last["cp"] == pytest.approx(unscaled, rel=0.02)
+    assert unscaled > 200
 
 
 @pytest.mark.parametrize("end", ["low", "high"])

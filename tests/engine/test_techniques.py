@@ -182,6 +182,15 @@ def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
         assert sign * (root.static_eval - root.raw_eval) > 0
 
 
+@pytest.mark.parametrize(("evaluation", "ratio"), [("nnue", 1.5), ("classical", 1)])
+def test_network_scale_scales_only_a_network(evaluation, ratio):
+    low, high = (
+        Trial(QUEEN_ATTACKED, evaluation, network_scale=scale, material_scaling=0).search(1)
+        for scale in (800, 1200)
+    )
+    assert high == pytest.approx(ratio * low, rel=0.02) and low > 200
+
+
 # Draws.
 
 
