@@ -61,7 +61,9 @@ def test_a_long_game_at_twice_the_soft_limit_keeps_the_clock(start, increment, p
 
 def test_the_smallest_factor_is_that_of_a_move_beyond_all_doubt():
     rising = range(0, 8000, 1000)
-    assert soft_limit_factor([1] * 8, rising, 1, TUNABLES) == pytest.approx(smallest_factor(TUNABLES))
+    assert soft_limit_factor([1] * 8, rising, 1, TUNABLES) == pytest.approx(
+        smallest_factor(TUNABLES)
+    )
 
 
 def test_doubt_earns_time():

@@ -11,14 +11,23 @@ from core.bitboards import PAWN, WHITE
 from core.convert import from_chess_move, legal_moves, position_of, to_chess_move
 from core.jit.records import zero
 from core.moves import NO_MOVE, add_move, from_to
-from engine import Engine
+from engine import Engine, Limits
 from engine.bench import bench_boards
-from engine.deepening import deepen, set_root
+from engine.deepening import Variation, aspiration_search, deepen, set_root
 from engine.search.alphabeta import search_root
-from engine.search.history import HISTORY_LIMIT, age_history, with_gravity
+from engine.search.correction import slot_of
+from engine.search.history import HISTORY_LIMIT, update_history_on_re_search, with_gravity
 from engine.search.node import piece_to_of
-from engine.search.scores import INFINITE, LOWER_BOUND, MAX_PLY, NO_SCORE, is_win
-from engine.search.transposition import entry_depth, new_entry, probe, store, tt_key_of
+from engine.search.scores import (
+    EXACT,
+    INFINITE,
+    LOWER_BOUND,
+    MAX_PLY,
+    NO_SCORE,
+    UPPER_BOUND,
+    is_win,
+)
+from engine.search.transposition import entry_bound, entry_depth, new_entry, probe, store, tt_key_of
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -52,9 +61,10 @@ class Trial:
             add_move(self.worker.root.moves, move)
         return search_root(self.worker, depth, alpha, beta)
 
-    def nodes_to_depth(self, depth):
+    def nodes_to_depth(self, depth, moves=""):
         set_root(self.worker, self.pos, [])
-        list(deepen(self.worker, dict.fromkeys(legal_moves(self.pos), 0), depth))
+        chosen = [self.move(uci) for uci in moves.split()] or legal_moves(self.pos)
+        list(deepen(self.worker, dict.fromkeys(chosen, 0), depth))
         return self.worker.nodes
 
     def first_tried(self):
@@ -121,8 +131,23 @@ def test_each_history_brings_a_quiet_move_to_the_front(uci, kept):
     for forgotten in QUIET_HISTORIES:
         if forgotten != kept:
             zero(getattr(trial.worker.history, forgotten))
-    trial.worker.tt.salt = 1  # hides the TT move
     assert trial.first_tried() == uci
+
+
+def test_the_move_of_a_tt_cutoff_gains_history():
+    trial = trial_with_tt_move(chess.STARTING_FEN, "e2e4", "a7a6", 500, depth=10)
+    assert trial.search(3, -1, 0, "e2e4") == -500
+    child = trial.worker.stack[1]
+    reply = piece_to_of(child.pos, from_chess_move(child.pos, chess.Move.from_uci("a7a6")))
+    assert trial.worker.history.continuation[child.last_piece_to][reply] > 0
+
+
+def test_a_move_that_is_searched_again_gains_history():
+    trial = Trial(chess.STARTING_FEN)
+    set_root(trial.worker, trial.pos, [])
+    root, move = trial.worker.stack[0], trial.move("e2e4")
+    update_history_on_re_search(trial.worker, root, move, 3)
+    assert trial.worker.history.continuation[root.last_piece_to][piece_to_of(root.pos, move)] > 0
 
 
 def test_without_history_a_piece_that_a_pawn_attacks_is_moved_first():
@@ -133,7 +158,7 @@ def test_history_fades_from_one_search_to_the_next():
     trial = Trial(chess.STARTING_FEN, history_kept=64)
     by_threats = trial.worker.history.butterfly[WHITE][from_to(trial.move("e2e4"))]
     by_threats[0], by_threats[3] = 4000, -4000
-    age_history(trial.worker)
+    trial.engine.search(chess.Board(QUEEN_ATTACKED), Limits(depth=1))
     assert (by_threats[0], by_threats[3]) == (1000, -1000)
 
 
@@ -165,6 +190,23 @@ def test_correction_history_moves_the_evaluation_toward_what_the_search_found(fe
     assert sign * (root.static_eval - root.raw_eval) > 0
 
 
+@pytest.mark.parametrize(
+    ("other", "is_alike"),
+    [
+        ("1n2k3/p7/8/8/8/8/P7/1BN1K3 w", False),
+        ("1n2k3/p7/8/8/8/P7/8/1NB1K3 w", True),
+        ("4k3/p7/2n5/8/8/8/P7/1NB1K3 w", True),
+    ],
+    ids=["pieces swapped", "pawn moved", "their piece moved"],
+)
+def test_the_non_pawn_correction_goes_by_one_sides_pieces(other, is_alike):
+    slots = []
+    for trial in Trial("1n2k3/p7/8/8/8/8/P7/1NB1K3 w"), Trial(other):
+        set_root(trial.worker, trial.pos, [])
+        slots.append(slot_of(trial.worker.stack[0], WHITE))
+    assert (slots[0] == slots[1]) == is_alike
+
+
 def test_a_known_win_is_not_corrected():
     trial = Trial("8/8/8/4k3/8/8/8/1BB1K3 w - - 0 1")
     for correction in trial.worker.history.correction[0]:
@@ -184,11 +226,29 @@ def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
 
 @pytest.mark.parametrize(("evaluation", "ratio"), [("nnue", 1.5), ("classical", 1)])
 def test_network_scale_scales_only_a_network(evaluation, ratio):
+    a_knight_up = chess.STARTING_FEN.replace("rnbq", "r1bq")
     low, high = (
-        Trial(QUEEN_ATTACKED, evaluation, network_scale=scale, material_scaling=0).search(1)
+        Trial(a_knight_up, evaluation, network_scale=scale, material_scaling=0).search(1)
         for scale in (800, 1200)
     )
     assert high == pytest.approx(ratio * low, rel=0.02) and low > 200
+
+
+# Quiescence search.
+
+
+def test_quiescence_stores_no_exact_score():
+    trial = Trial(QUEEN_ATTACKED)
+    assert trial.search(1, moves="h2h3") < 0
+    assert entry_bound(probe(trial.worker.tt, tt_key(trial.position_after("h2h3")))) == UPPER_BOUND
+
+
+def test_a_futile_capture_raises_the_bound_by_its_margin():
+    fen = "6k1/5ppp/8/2p5/3P4/8/Q4PPP/6K1 w"
+    narrow, wide = (
+        Trial(fen, quiescence_futility_margin=it).search(1, 0, 1, "h2h3") for it in (100, 250)
+    )
+    assert narrow - wide == 150
 
 
 # Draws.
@@ -318,9 +378,23 @@ def test_the_moves_after_one_that_raises_alpha_are_reduced_by_a_ply():
     assert usual.depth_searched_after("e2e4") < without.depth_searched_after("e2e4")
 
 
+@pytest.mark.parametrize(
+    ("fen", "is_reduced"),
+    [(chess.STARTING_FEN, True), ("1r2k3/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", False)],
+)
+def test_a_fail_high_at_the_root_is_searched_less_deeply_unless_it_is_a_known_win(fen, is_reduced):
+    depth, trial = 6, Trial(fen)
+    score = trial.search(depth)
+    too_low = Variation((trial.worker.stack[0].pv[0],), score - 200, EXACT, depth - 1, 0)
+    searches = aspiration_search(trial.worker, depth, too_low)
+    assert next(searches).bound == LOWER_BOUND
+    next(searches)
+    assert trial.worker.root.depth == depth - is_reduced
+
+
 def test_the_root_is_stored_unless_moves_were_left_out():
     trial = Trial(chess.STARTING_FEN)
-    trial.search(5, moves="a2a3")
+    trial.nodes_to_depth(5, moves="a2a3")
     assert trial.depth_searched_after("") == 0
     trial.nodes_to_depth(5)
     assert trial.depth_searched_after("") >= 4
