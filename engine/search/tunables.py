@@ -98,8 +98,8 @@ class Tunables(Record):
     correction_weight: Annotated[int, Range(37, 0, 200, 6)]
     correction_rate: Annotated[int, Range(5, 1, 16, 1)]
     fail_high_damping: Annotated[int, Range(4, 0, 8, 1)]  # in eighths, at depth 1
-    network_scale: Annotated[int, Range(1170, 704, 1344, 48)]  # in 1/1024; more could mimic a win
-    material_scaling: Annotated[int, Range(10, 0, 40, 2)]  # in 1/1024, for each point of phase
+    network_scale: Annotated[int, Range(1009, 704, 1344, 48)]  # in 1/1024; more could mimic a win
+    material_scaling: Annotated[int, Range(9, 0, 40, 2)]  # in 1/1024, for each point of phase
 
     # Time management; see `engine.clock`.
     clock_moves: Annotated[int, Range(19, 8, 60, 2)]
