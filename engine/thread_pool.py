@@ -21,7 +21,7 @@ from engine.reports import Report
 from engine.root import Root
 from engine.search.history import age_history
 from engine.search.scores import DRAW, EXACT, MAX_DEPTH, NO_BOUND, UPPER_BOUND, moves_to_mate
-from engine.search.static_eval import eval_scale, unscaled_score
+from engine.search.static_eval import unscaled_score
 from engine.search.transposition import entry_move, hashfull, probe, tt_key_of
 from engine.search.worker import Worker
 from engine.signals import OnProgress, Signals
@@ -45,7 +45,6 @@ class ThreadPool:
     def __post_init__(self) -> None:
         pos, keys = position_of(self.root.board), earlier_keys(self.root.board)
         self._ranks = {from_chess_move(pos, move): rank for move, rank in self.root.ranks.items()}
-        self._scale = eval_scale(self.workers[0], pos)
         for worker in self.workers:
             set_root(worker, pos, keys)
             age_history(worker)
@@ -186,7 +185,7 @@ class ThreadPool:
             lines=tuple(
                 self.root.line(
                     [self._chess_move(move) for move in line.moves],
-                    unscaled_score(line.score, self._scale),
+                    unscaled_score(self.workers[0], line.score),
                     line.depth,
                     line.selective_depth,
                     line.bound,

@@ -56,15 +56,17 @@ def eval_scale(worker: Worker, pos: Position) -> int:
 
     The classical terms have weights for each phase already.
     """
-    if not worker.has_network or not worker.is_selective:
+    if not worker.has_network:
         return UNSCALED
     extra_phase = phase_of(pos) - MIDDLE_PHASE
     return worker.tunables.network_scale + extra_phase * worker.tunables.material_scaling
 
 
-def unscaled_score(score: Score, root_scale: int) -> Score:
-    """Return a search's score in the evaluation's own centipawns, which its WDL model expects."""
-    return score if is_decisive(score) else round(score * UNSCALED / root_scale)
+def unscaled_score(worker: Worker, score: Score) -> Score:
+    """Return the root's score in the evaluation's own centipawns, which its WDL model expects."""
+    if is_decisive(score) or not worker.is_selective:
+        return score
+    return round(score * UNSCALED / eval_scale(worker, worker.stack[0].pos))
 
 
 @inline

@@ -15,7 +15,7 @@ from core.moves import Move
 from engine.deepening import NO_NODE_LIMIT, deepen, set_root
 from engine.engine import Engine
 from engine.search.scores import EXACT, MATE, MAX_DEPTH
-from engine.search.static_eval import eval_scale, unscaled_score
+from engine.search.static_eval import unscaled_score
 from eval.choice import Model
 from lab.data.game import CompiledGame
 from lab.data.notation import fen_of, uci_of
@@ -93,7 +93,7 @@ class OwnPlayer:
         self.nodes += worker.nodes
         if best is None:
             return Choice(moves[0], None)
-        return Choice(best.moves[0], unscaled_score(best.score, eval_scale(worker, game.pos)))
+        return Choice(best.moves[0], unscaled_score(worker, best.score))
 
     def close(self) -> None:
         self.running = False

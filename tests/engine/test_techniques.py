@@ -52,19 +52,22 @@ class Trial:
     def move(self, uci):
         return from_chess_move(self.pos, chess.Move.from_uci(uci))
 
+    def moves(self, ucis):
+        """These moves, or all."""
+        return [self.move(uci) for uci in ucis.split()] or legal_moves(self.pos)
+
     def search(self, depth, alpha=-INFINITE, beta=INFINITE, moves=""):
         """One call of the search, over these root moves or all. The first named is tried first."""
         set_root(self.worker, self.pos, [])
-        chosen = [self.move(uci) for uci in moves.split()]
-        self.worker.root.first_move = chosen[0] if chosen else NO_MOVE
-        for move in chosen or legal_moves(self.pos):
+        chosen = self.moves(moves)
+        self.worker.root.first_move = chosen[0] if moves else NO_MOVE
+        for move in chosen:
             add_move(self.worker.root.moves, move)
         return search_root(self.worker, depth, alpha, beta)
 
     def nodes_to_depth(self, depth, moves=""):
         set_root(self.worker, self.pos, [])
-        chosen = [self.move(uci) for uci in moves.split()] or legal_moves(self.pos)
-        list(deepen(self.worker, dict.fromkeys(chosen, 0), depth))
+        list(deepen(self.worker, dict.fromkeys(self.moves(moves), 0), depth))
         return self.worker.nodes
 
     def first_tried(self):
@@ -172,6 +175,8 @@ def test_gravity_keeps_a_history_within_its_limit(sign):
 
 # Correction history.
 
+A_KNIGHT_UP = chess.STARTING_FEN.replace("rnbq", "r1bq")
+
 
 @pytest.mark.parametrize(
     ("fen", "move", "sign"),
@@ -216,8 +221,7 @@ def test_a_known_win_is_not_corrected():
 
 
 def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
-    a_knight_up = chess.STARTING_FEN.replace("rnbq", "r1bq"), "4k3/ppp5/8/8/8/8/PPP5/1N2K3 w"
-    for fen, sign in zip(a_knight_up, (1, -1), strict=True):
+    for fen, sign in (A_KNIGHT_UP, 1), ("4k3/ppp5/8/8/8/8/PPP5/1N2K3 w", -1):
         trial = Trial(fen, "nnue", network_scale=1024)
         trial.search(1)
         root = trial.worker.stack[0]
@@ -226,9 +230,8 @@ def test_a_networks_lead_counts_for_more_with_pieces_on_the_board():
 
 @pytest.mark.parametrize(("evaluation", "ratio"), [("nnue", 1.5), ("classical", 1)])
 def test_network_scale_scales_only_a_network(evaluation, ratio):
-    a_knight_up = chess.STARTING_FEN.replace("rnbq", "r1bq")
     low, high = (
-        Trial(a_knight_up, evaluation, network_scale=scale, material_scaling=0).search(1)
+        Trial(A_KNIGHT_UP, evaluation, network_scale=scale, material_scaling=0).search(1)
         for scale in (800, 1200)
     )
     assert high == pytest.approx(ratio * low, rel=0.02) and low > 200
