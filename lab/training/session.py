@@ -22,6 +22,7 @@ from lab.training.examples import SCALE_SAMPLE, even_sample, label_scale, split
 from lab.training.learner import Learner
 from lab.training.state import State, saved_counts
 from lab.training.weights import Floats, Shape, first_weights, quantised, shape_of
+from lab.tuning.targets import fit_scale
 
 FINGERPRINT_POSITIONS = 1000
 OVERFITTING = 1.1  # the last validation loss over the lowest
@@ -73,7 +74,7 @@ class TrainingSession:
         if checkpoint.exists():
             self.state.restore(checkpoint, self._identity)
         self._baseline_name = baseline.name
-        self._baseline_loss = mean_loss(self._logits_by(baseline.network), self._held_out.targets)
+        self._baseline_loss = self._loss_at_best_scale(baseline.network)
 
     def learn(self, threads: int) -> float:
         """Train, and return the positions a second. On Ctrl-C, finish the step and save."""
@@ -127,6 +128,11 @@ class TrainingSession:
     def _against_baseline(self, loss: float) -> str:
         change = loss / max(self._baseline_loss, 1e-12) - 1
         return f"{abs(change):.1%} {'above' if change > 0 else 'below'} {self._baseline_name}"
+
+    def _loss_at_best_scale(self, network: Network) -> float:
+        """A baseline may have learnt at another scale, and undoing that would pass for a gain."""
+        scores, targets = CENTIPAWNS_PER_LOGIT * self._logits_by(network), self._held_out.targets
+        return mean_loss(scores / fit_scale(scores.astype(float), targets.astype(float)), targets)
 
     def _logits_by(self, network: Network) -> Floats:
         shape = shape_of(network)

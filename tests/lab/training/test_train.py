@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from eval.choice import load_model
+from eval.choice import load_model, load_network
+from eval.network.file import encode_network
 from eval.network.shape import QA
 from eval.scorer import Scorer
 from lab.data.position_file import POSITION
@@ -23,6 +24,7 @@ from lab.training.state import State
 from lab.training.weights import Shape, first_weights, quantised
 from tests.games import random_ending
 from tests.lab.support import refusal, taipan
+from tests.networks import network_of, parts_in
 
 CHANCE = random.Random(1)
 BOARDS = [
@@ -141,6 +143,18 @@ def test_the_loss_is_compared_with_a_baseline(data, trained, tmp_path, capsys):
     assert taipan(*train(data, tmp_path / "brief.nnue", "--epochs", 1, "--baseline", trained)) == 0
     printed = capsys.readouterr()
     assert f"% above {trained}" in printed.out and f"worse than {trained}" in printed.err
+
+
+def test_a_baseline_of_another_scale_has_the_same_loss(data, trained, tmp_path, capsys):
+    parts, losses = parts_in(load_network(str(trained))), []
+    for factor in 1, 2:
+        scaled = {name: np.fix(parts[name] / 2) * factor for name in ("output", "output_bias")}
+        baseline = tmp_path / f"times{factor}.nnue"
+        baseline.write_bytes(encode_network(network_of(parts | scaled)))
+        command = train(data, tmp_path / f"{factor}.nnue", "--epochs", 1, "--baseline", baseline)
+        assert taipan(*command) == 0
+        losses.append(float(re.search(r"loss of .*: (.*)", capsys.readouterr().out)[1]))
+    assert losses[0] == pytest.approx(losses[1], rel=0.01)
 
 
 def test_a_run_that_goes_wrong_says_so(data, trained, tmp_path, capsys):
