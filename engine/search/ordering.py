@@ -21,6 +21,7 @@ from engine.search.threat_info import (
     set_check_info,
     set_threat_info,
 )
+from engine.search.transposition import prefetch_child
 from engine.search.worker import Worker
 
 TT_MOVE, GENERATE_NOISY, GOOD_NOISY, KILLER, GENERATE_QUIETS, QUIETS, BAD_CAPTURES = range(7)
@@ -77,6 +78,7 @@ def next_move(worker: Worker, node: Node) -> Move:
     if picker.stage == QUIETS:
         while picker.wants_quiets and picker.left:
             move = take_best(picker)
+            prefetch_child(worker.tt, pos, picker.list.moves[best_index(picker)])  # one move ahead
             if move != picker.tt_move and move != node.killer:
                 return move
         picker.stage = BAD_CAPTURES
@@ -97,7 +99,9 @@ def list_noisy_moves(worker: Worker, node: Node) -> None:
     add_noisy_moves(node.pos, picker.list)
     open_list(picker)
     for index in range(picker.list.count):
-        set_priority(picker, index, noisy_priority(worker, node.pos, picker.list.moves[index]))
+        move = picker.list.moves[index]
+        prefetch_child(worker.tt, node.pos, move)  # for all at once, as they are few
+        set_priority(picker, index, noisy_priority(worker, node.pos, move))
 
 
 @compiled
@@ -175,12 +179,18 @@ def set_priority(picker: MovePicker, index: int, priority: int) -> None:
 
 
 @inline
-def take_best(picker: MovePicker) -> Move:
-    """Hand out the best move left. The list is not sorted, as most of its order is never needed."""
+def best_index(picker: MovePicker) -> int:
+    """Return the index of the best move left, or 0 if there is none."""
     best = largest_in_lanes(picker.priorities, 0)
     for start in range(LANES, picker.list.count, LANES):
         best = max(best, largest_in_lanes(picker.priorities, start))
-    index = best & (1 << INDEX_BITS) - 1
+    return best & (1 << INDEX_BITS) - 1
+
+
+@inline
+def take_best(picker: MovePicker) -> Move:
+    """Hand out the best move left. The list is not sorted, as most of its order is never needed."""
+    index = best_index(picker)
     picker.priorities[index] = TAKEN
     picker.left -= 1
     return picker.list.moves[index]

@@ -1,12 +1,11 @@
 """Playing a move in the search: it sets up the node at the next ply. Nothing is taken back."""
 
 from core.jit.functions import compiled, inline
-from core.make_move import likely_key_after, make_move, make_null_move
+from core.make_move import make_move, make_null_move
 from core.moves import NO_MOVE, Move
-from core.position import is_zeroing
 from engine.search.correction import prefetch_corrections
 from engine.search.node import PieceTo, piece_to_of
-from engine.search.transposition import prefetch_entry, tt_key_of
+from engine.search.transposition import prefetch_child, prefetch_entry, tt_key_of
 from engine.search.worker import Worker
 from eval.pst import pst_change
 
@@ -15,8 +14,7 @@ from eval.pst import pst_change
 def play(worker: Worker, ply: int, move: Move) -> None:
     """Make a legal move of the node at `ply`, by copy-make, into the node at the next ply."""
     node, child = worker.stack[ply], worker.stack[ply + 1]
-    clock = 0 if is_zeroing(node.pos, move) else node.pos.halfmove_clock + 1
-    prefetch_entry(worker.tt, tt_key_of(likely_key_after(node.pos, move), clock))
+    prefetch_child(worker.tt, node.pos, move)
     if not worker.has_network:
         child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)

@@ -9,8 +9,9 @@ from typing import Annotated
 from core.jit.functions import exported, inline, tabulated
 from core.jit.intrinsics import multiply_high, prefetch
 from core.jit.records import SHARED, Array, Pointer, Record, UInt32
+from core.make_move import likely_key_after
 from core.moves import NO_MOVE, Move
-from core.position import FIFTY_MOVES
+from core.position import FIFTY_MOVES, Position, is_zeroing
 from core.zobrist import Key, random_key
 from engine.search.scores import EXACT, Score, is_loss, is_win
 
@@ -120,6 +121,13 @@ def check_word(table: TranspositionTable, key: Key, entry: Entry) -> int:
 @inline
 def prefetch_entry(table: TranspositionTable, key: Key) -> None:
     prefetch(bucket_for(table, key))
+
+
+@inline
+def prefetch_child(table: TranspositionTable, pos: Position, move: Move) -> None:
+    """Prefetch the entry after a move. Waiting for memory can take a fifth of the search's time."""
+    clock = 0 if is_zeroing(pos, move) else pos.halfmove_clock + 1
+    prefetch_entry(table, tt_key_of(likely_key_after(pos, move), clock))
 
 
 @exported
