@@ -26,13 +26,14 @@ from eval.network.weights import Weights
 @exported
 def network_score(weights: Weights, pos: Position, accumulator: Accumulator) -> int:
     """Return the score in centipawns, for the side to move."""
-    length, sums = weights.row_length, no_sums()
-    for side in range(2):
-        start, output = side * length, output_row(weights, side, pos)
-        for part in range(length):
-            neurons = accumulator.sums[start + part]
-            sums = sums + weighted_screlu(neurons, weights.output[output + part])
-    return score_of(weights, pos, sums)
+    output = output_row(weights, WHITE, pos), output_row(weights, BLACK, pos)
+    length, sums, other_sums = weights.row_length, no_sums(), no_sums()
+    for part in range(length):
+        for side in range(2):
+            neurons = accumulator.sums[side * length + part]
+            sums = sums + weighted_screlu(neurons, weights.output[output[side] + part])
+            sums, other_sums = other_sums, sums  # so neither side waits for the other's addition
+    return score_of(weights, pos, sums + other_sums)
 
 
 @exported
@@ -57,13 +58,14 @@ def update_and_score(
     lifted = lifted_row(weights, WHITE, before, move), lifted_row(weights, BLACK, before, move)
     taken = taken_row(weights, WHITE, before, move), taken_row(weights, BLACK, before, move)
     output = output_row(weights, WHITE, after), output_row(weights, BLACK, after)
-    length, sums = weights.row_length, no_sums()
+    length, sums, other_sums = weights.row_length, no_sums(), no_sums()
     for part in range(length):
         for side in range(2):
             change = change_in(weights, part, placed[side], lifted[side], taken[side])
             neurons = new.sums[side * length + part] = old.sums[side * length + part] + change
             sums = sums + weighted_screlu(neurons, weights.output[output[side] + part])
-    return score_of(weights, after, sums)
+            sums, other_sums = other_sums, sums
+    return score_of(weights, after, sums + other_sums)
 
 
 @inline
