@@ -25,7 +25,7 @@ from engine.search.history import (
 )
 from engine.search.move_pruning import can_prune_move
 from engine.search.node import extend_pv
-from engine.search.ordering import next_move, start_picking
+from engine.search.ordering import next_move, prefetch_next_quiet, start_picking
 from engine.search.play import play, play_null_move
 from engine.search.quiescence import quiesce
 from engine.search.reductions import LMR_DEPTH, ONE_PLY, depth_in_hindsight, late_move_reduction
@@ -186,6 +186,7 @@ def search(
         elif can_prune_move(worker, node, move, depth, move_number, best_score, to_beat):
             continue
         play(worker, ply, move)
+        prefetch_next_quiet(worker, node)
         new_depth = depth - 1 + (extension if move == tt_move else 0)
 
         # 10. Late move reductions (LMR): a late move is seldom the best, so it gets a shallower

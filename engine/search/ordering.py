@@ -78,7 +78,6 @@ def next_move(worker: Worker, node: Node) -> Move:
     if picker.stage == QUIETS:
         while picker.wants_quiets and picker.left:
             move = take_best(picker)
-            prefetch_child(worker.tt, pos, picker.list.moves[best_index(picker)])  # one move ahead
             if move != picker.tt_move and move != node.killer:
                 return move
         picker.stage = BAD_CAPTURES
@@ -90,6 +89,14 @@ def next_move(worker: Worker, node: Node) -> Move:
         picker.left -= 1
         return picker.bad_captures.moves[picker.bad_captures.count - picker.left - 1]
     return NO_MOVE
+
+
+@inline
+def prefetch_next_quiet(worker: Worker, node: Node) -> None:
+    """Have the TT entry after the next quiet move come in, while the present move is searched."""
+    picker = node.picker
+    if picker.stage == QUIETS and picker.wants_quiets:
+        prefetch_child(worker.tt, node.pos, picker.list.moves[best_index(picker)])
 
 
 @compiled
