@@ -1,6 +1,8 @@
-"""Speed, start-up and memory, with Stockfish and Ethereal measured in the same run.
+"""Speed, start-up and memory, with Stockfish measured in the same run.
 
 Usage: python -m benchmarks.speed [perft] [search] [threads] [start] [stop] [memory]
+
+Put a Stockfish that is built for the processor first on the PATH. A generic one flatters Taipan.
 """
 
 import statistics
@@ -35,13 +37,13 @@ def perft_speed(host: Host, fen: str, depth: int) -> float:
 
 
 def search() -> None:
-    names = ["Ethereal", *EVALUATIONS[1:]]
-    hosts = [Host(peer("ethereal-chess")), *(Host() for _ in names[1:])]
+    names = ["Stockfish", *EVALUATIONS[1:]]
+    hosts = [Host(peer("stockfish")), *(Host() for _ in names[1:])]
     for host, name in zip(hosts[1:], names[1:], strict=True):
         host.set("Evaluation", name)
     speeds = search_speeds(hosts)
     for name, speed in zip(names, speeds, strict=True):
-        print(f"search, {name}: {speed / 1e6:.2f} M nodes/s, {speed / speeds[0]:.2f}x Ethereal")
+        print(f"search, {name}: {speed / 1e6:.2f} M nodes/s, {speed / speeds[0]:.2f}x Stockfish")
 
 
 def threads() -> None:
