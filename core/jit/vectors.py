@@ -13,8 +13,15 @@ from llvmlite import ir
 
 from core.jit.functions import intrinsic
 from core.jit.intrinsics import I32, I64, call_llvm
+from core.jit.target import TARGET
 
 SHORTS = 32  # in one vector
+
+# The first and the second lanes of the pairs in `multiply_in_pairs`. x86 has one instruction for
+# neighbours. ARM would have to shuffle those apart, but adds halves as it multiplies them.
+NEIGHBOURS = range(0, SHORTS, 2), range(1, SHORTS, 2)
+HALVES = range(SHORTS // 2), range(SHORTS // 2, SHORTS)
+PAIRS = NEIGHBOURS if TARGET.triple.startswith("x86") else HALVES
 
 
 class Vector:
@@ -71,15 +78,15 @@ def clip(values: Shorts, ceiling: int) -> Shorts:
 def _emit_multiply_in_pairs(builder: Any, first: Any, second: Any) -> Any:
     wide = ir.VectorType(I32, SHORTS)
     products = builder.mul(builder.sext(first, wide), builder.sext(second, wide))
-    even, odd = (Sums.machine_type(list(range(start, SHORTS, 2))) for start in (0, 1))
-    return builder.add(*(builder.shuffle_vector(products, products, it) for it in (even, odd)))
+    masks = (Sums.machine_type(list(lanes)) for lanes in PAIRS)
+    return builder.add(*(builder.shuffle_vector(products, products, mask) for mask in masks))
 
 
 @intrinsic(_emit_multiply_in_pairs)
 def multiply_in_pairs(first: Shorts, second: Shorts) -> Sums:
-    """Return the full products, with neighbours added up. On x86 that is one instruction."""
+    """Return the full products, added up in pairs. Only their `total` is the same everywhere."""
     products = list(map(operator.mul, first, second))
-    return Sums(*products[::2]) + Sums(*products[1::2])
+    return Sums(*(products[one] + products[other] for one, other in zip(*PAIRS, strict=True)))
 
 
 @intrinsic(lambda builder: Sums.machine_type(None))
