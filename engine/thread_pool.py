@@ -53,7 +53,7 @@ class ThreadPool:
                     1, min(self.limits.nodes, NO_NODE_LIMIT) // len(self.workers)
                 )
         # All there is to say if even the first depth is cut short.
-        self._best = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
+        self._lines = [Variation((next(iter(self._ranks)),), DRAW, NO_BOUND, 0, 0)]
         self._depth = 1
         self._iterations: list[Variation] = []
         self._votes: list[Variation | None] = [None] * len(self.workers)
@@ -78,13 +78,18 @@ class ThreadPool:
                 thread.join()
         if self._error:
             raise self._error
-        best, *others = self._best
-        if self.line_count == 1 and self.limits.depth is None and self._votes[0]:
-            winner = best_thread_line([vote for vote in self._votes if vote])
-            best = best if winner is self._votes[0] else winner
+        best = self._chosen_line()
         if len(best.moves) == 1 and best.bound != EXACT:
             best = best._replace(moves=best.moves + self._ponder_move(best.moves[0]))
-        return self._report([best, *others])
+        return self._report([best, *self._lines[1:]])
+
+    def _chosen_line(self) -> Variation:
+        """Return the main thread's best line, unless a helper's wins the vote."""
+        own_vote = self._votes[0]
+        if self.line_count > 1 or self.limits.depth is not None or own_vote is None:
+            return self._lines[0]
+        winner = best_thread_line([vote for vote in self._votes if vote])
+        return self._lines[0] if winner is own_vote else winner  # a vote's score may be a bound
 
     def _ponder_move(self, move: Move) -> tuple[Move, ...]:
         """Return the TT's reply, if it has one. A search that is cut short may leave no other."""
@@ -132,8 +137,8 @@ class ThreadPool:
         for lines in deepen(self.workers[0], self._ranks, self._max_depth(), self.line_count):
             best = lines[0]
             self._votes[0] = revised_vote(self._votes[0], best)
-            if best.bound == EXACT or best.moves[0] != self._best[0].moves[0]:
-                self._best = lines  # a bound on the same move says less than its full line
+            if best.bound == EXACT or best.moves[0] != self._lines[0].moves[0]:
+                self._lines = lines  # a bound on the same move says less than its full line
             self._depth = best.depth + (best.bound == EXACT)
             if best.bound == UPPER_BOUND and len(self._ranks) > 1:
                 self._has_thought_enough = False  # while pondering, the move has come into doubt
