@@ -93,9 +93,9 @@ def next_move(worker: Worker, node: Node) -> Move:
 
 @inline
 def prefetch_next_quiet(worker: Worker, node: Node) -> None:
-    """Have the TT entry after the next quiet move come in, while the present move is searched."""
+    """Prefetch for the next quiet move, so that its entry comes in while this one is searched."""
     picker = node.picker
-    if picker.stage == QUIETS and picker.wants_quiets:
+    if picker.stage == QUIETS and picker.wants_quiets and picker.left:
         prefetch_child(worker.tt, node.pos, picker.list.moves[best_index(picker)])
 
 
@@ -175,7 +175,7 @@ def is_usable_killer(node: Node) -> bool:
 def open_list(picker: MovePicker) -> None:
     """Get a list that has just been generated ready for `take_best`."""
     picker.left = picker.list.count
-    for lane in range(LANES):  # `take_best` reads past the end
+    for lane in range(LANES):  # `best_index` reads past the end
         picker.priorities[picker.list.count + lane] = TAKEN
 
 
@@ -187,7 +187,6 @@ def set_priority(picker: MovePicker, index: int, priority: int) -> None:
 
 @inline
 def best_index(picker: MovePicker) -> int:
-    """Return the index of the best move left, or 0 if there is none."""
     best = largest_in_lanes(picker.priorities, 0)
     for start in range(LANES, picker.list.count, LANES):
         best = max(best, largest_in_lanes(picker.priorities, start))

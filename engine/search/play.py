@@ -14,7 +14,7 @@ from eval.pst import pst_change
 def play(worker: Worker, ply: int, move: Move) -> None:
     """Make a legal move of the node at `ply`, by copy-make, into the node at the next ply."""
     node, child = worker.stack[ply], worker.stack[ply + 1]
-    prefetch_child(worker.tt, node.pos, move)
+    prefetch_child(worker.tt, node.pos, move)  # the picker has done so only for some moves
     if not worker.has_network:
         child.pst = node.pst + pst_change(worker.evaluator, node.pos, move)
     make_move(node.pos, move, child.pos)

@@ -125,7 +125,7 @@ def prefetch_entry(table: TranspositionTable, key: Key) -> None:
 
 @inline
 def prefetch_child(table: TranspositionTable, pos: Position, move: Move) -> None:
-    """Prefetch the entry after a move. Waiting for memory can take a fifth of the search's time."""
+    """Prefetch the entry of the position that a move leads to, so that its probe need not wait."""
     clock = 0 if is_zeroing(pos, move) else pos.halfmove_clock + 1
     prefetch_entry(table, tt_key_of(likely_key_after(pos, move), clock))
 

@@ -1,4 +1,8 @@
-"""The network's output layer, which turns an accumulator into a score."""
+"""The network's output layer, which turns an accumulator into a score.
+
+Two running sums take turns, one for each perspective, so that an addition need not wait for the
+one before it.
+"""
 
 from core.bitboards import BLACK, WHITE, Color
 from core.jit.functions import exported, inline
@@ -32,7 +36,7 @@ def network_score(weights: Weights, pos: Position, accumulator: Accumulator) -> 
         for side in range(2):
             neurons = accumulator.sums[side * length + part]
             sums = sums + weighted_screlu(neurons, weights.output[output[side] + part])
-            sums, other_sums = other_sums, sums  # so neither side waits for the other's addition
+            sums, other_sums = other_sums, sums
     return score_of(weights, pos, sums + other_sums)
 
 

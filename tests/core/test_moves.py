@@ -9,7 +9,7 @@ from core.convert import earlier_keys, from_chess_move, legal_moves, position_of
 from core.exchange import see_at_least
 from core.jit.records import memory_of
 from core.legality import is_legal
-from core.make_move import make_move
+from core.make_move import likely_key_after, make_move
 from core.moves import CASTLING, EN_PASSANT, PROMOTION, flag_of
 from core.position import Position, has_insufficient_material
 from tests.games import KIWIPETE, random_boards, random_game
@@ -36,6 +36,20 @@ def test_random_games(chess960):
             flags[flag_of(from_chess_move(fresh, move))] += 1
     assert len(set(position_by_key.values())) == len(position_by_key)
     assert all(flags[flag] >= 5 for flag in (CASTLING, EN_PASSANT, *range(PROMOTION, 8)))
+
+
+def test_the_likely_key_is_right_unless_the_move_is_special_or_changes_a_right():
+    checked = Counter()
+    for seed in range(5):
+        for board, move in random_game(seed, False):
+            pos, after = position_of(board), board.copy(stack=False)
+            after.push(move)
+            is_en_passant_open = board.has_legal_en_passant() or after.has_legal_en_passant()
+            keeps_rights = after.castling_rights == board.castling_rights
+            if keeps_rights and not is_en_passant_open and not move.promotion:
+                assert likely_key_after(pos, from_chess_move(pos, move)) == position_of(after).key
+                checked[board.is_capture(move)] += 1
+    assert min(checked[True], checked[False]) >= 50
 
 
 @pytest.mark.parametrize(
