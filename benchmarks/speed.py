@@ -132,6 +132,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
+    print("Stockfish:", *peer("stockfish"))
     with Host() as warming:
         warming.go("depth 1")
     for measure in (perft, search, threads, start, stop, memory):

@@ -15,4 +15,4 @@ def wait_for_compile(must_stop: Callable[[], bool], say: Callable[[str], object]
     while not must_stop() and not KERNEL.wait(SECONDS_BETWEEN_LOOKS):
         if (waited := time.perf_counter() - began) >= note_due:
             note_due = waited + SECONDS_BETWEEN_NOTES
-            say(f"Taipan compiles once, for about half a minute; waited {waited:.0f} s")
+            say(f"Taipan compiles once, for up to half a minute; waited {waited:.0f} s")

@@ -15,7 +15,7 @@ def run() -> None:
     Example: taipan warmup
     """
     if not KERNEL.wait(0):
-        print("Compiling Taipan for this processor. It takes about half a minute.", file=sys.stderr)
+        print("Compiling Taipan for this processor. It takes up to half a minute.", file=sys.stderr)
     load_kernel()
     if KERNEL.file.exists():
         print(f"The compiled code is in {KERNEL.file.parent}")
