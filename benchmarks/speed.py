@@ -37,6 +37,7 @@ def perft_speed(host: Host, fen: str, depth: int) -> float:
 
 
 def search() -> None:
+    print("Stockfish:", *peer("stockfish"))
     names = ["Stockfish", *EVALUATIONS[1:]]
     hosts = [Host(peer("stockfish")), *(Host() for _ in names[1:])]
     for host, name in zip(hosts[1:], names[1:], strict=True):
@@ -132,7 +133,6 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    print("Stockfish:", *peer("stockfish"))
     with Host() as warming:
         warming.go("depth 1")
     for measure in (perft, search, threads, start, stop, memory):
