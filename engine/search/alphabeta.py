@@ -53,7 +53,6 @@ from engine.search.transposition import (
     NO_ENTRY,
     TT_PV,
     Entry,
-    entry_bound,
     entry_depth,
     entry_move,
     entry_score,
@@ -129,7 +128,6 @@ def search(
     if not is_singular_search:  # which visits the node a second time
         node.is_improving = is_improving(worker, ply)
         node.tt_pv = is_pv or entry_tt_pv(entry)
-        node.is_tt_score_low = entry_bound(entry) != NO_BOUND and entry_score(entry, ply) <= alpha
         update_history_by_eval_gain(worker, ply)
     if reduced_by:
         depth = depth_in_hindsight(worker, ply, depth, reduced_by)
@@ -155,10 +153,10 @@ def search(
     if is_singular_candidate(worker, ply, entry, depth):
         singular_beta = singular_beta_of(worker, ply, entry, depth, is_pv)
         node.excluded_move = tt_move
-        score = search(worker, ply, (depth - 1) // 2, singular_beta - 1, singular_beta, is_cut_node)
+        score = search(worker, ply, depth // 2 - 1, singular_beta - 1, singular_beta, is_cut_node)
         node.excluded_move = NO_MOVE
         if score < singular_beta:
-            extension = singular_extension(worker, ply, entry, singular_beta - score, is_pv)
+            extension = singular_extension(worker, ply, entry, depth, singular_beta - score, is_pv)
         elif score >= beta:  # Multi-cut: two moves reach beta, and hardly both will fail.
             return max(singular_beta, beta)
         elif is_cut_node or entry_score(entry, ply) >= beta:  # Negative extension: it has a rival.
@@ -183,7 +181,7 @@ def search(
         # 9. Move pruning: near the horizon, a move that looks bad has no time to prove good.
         if is_root:
             worker.root.move, worker.root.move_number = move, move_number
-        elif can_prune_move(worker, node, move, depth, move_number, best_score, to_beat):
+        elif can_prune_move(worker, node, move, depth, move_number, best_score, to_beat, is_pv):
             continue
         play(worker, ply, move)
         prefetch_next_quiet(worker, node)
@@ -221,8 +219,10 @@ def search(
             if is_pv:
                 extend_pv(node, move, worker.stack[ply + 1])
             if score >= beta:
-                is_surprise = node.static_eval < beta  # which teaches as much as another ply
-                update_history_on_cutoff(worker, node, move, depth + is_surprise)
+                # A surprise teaches as much as another ply, and so does a clear margin.
+                is_surprise = node.static_eval < beta
+                is_clear = score > beta + tunables.history_clear_margin
+                update_history_on_cutoff(worker, node, move, depth + is_surprise + is_clear)
                 break
             # Alpha reduction: one good move is known, so the others get a ply less.
             is_middling = LMR_DEPTH <= depth <= tunables.alpha_reduction_depth
@@ -291,7 +291,7 @@ def prune_node(
         return beta + lead // 2
 
     # Razoring: only a capture or a check could make up for so much, and quiescence tries those.
-    if depth <= RAZORING_DEPTH and lead < -tunables.razoring_margin * depth:
+    if depth <= RAZORING_DEPTH and lead < -tunables.razoring_margin * depth * (depth + 1) // 2:
         score = quiesce(worker, ply, beta - 1, beta, True)
         if score < beta:
             return score
@@ -316,7 +316,8 @@ def null_move_pruning(worker: Worker, ply: int, depth: int, beta: Score, lead: S
     node, tunables = worker.stack[ply], worker.tunables
     may_pass = node.last_move != NO_MOVE and ply >= worker.null_move_min_ply
     margin = tunables.null_move_margin - tunables.null_move_margin_by_depth * depth
-    if depth < NULL_MOVE_DEPTH or lead < 0 or node.static_eval < beta + margin or not may_pass:
+    is_ahead = node.static_eval >= beta + margin and lead >= node.complexity  # its likely error
+    if depth < NULL_MOVE_DEPTH or not is_ahead or not may_pass:
         return NO_SCORE
     if not has_non_pawn_material(node.pos, node.pos.side):
         return NO_SCORE
@@ -347,7 +348,8 @@ def probcut(
     The result is a lower bound, or NO_SCORE.
     """
     node, reduced = worker.stack[ply], depth - PROBCUT_REDUCTION
-    probcut_beta = beta + worker.tunables.probcut_margin
+    margin = worker.tunables.probcut_margin + node.complexity
+    probcut_beta = beta + margin
     has_failed_before = entry_depth(entry) >= reduced and entry_score(entry, ply) < probcut_beta
     if reduced <= 0 or has_failed_before:
         return NO_SCORE
@@ -367,7 +369,7 @@ def probcut(
         if score >= probcut_beta and not worker.has_stopped:
             entry = new_entry(move, score, node.raw_eval, reduced + 1, LOWER_BOUND, ply)
             store(worker.tt, node.tt_key, entry)
-            return score
+            return score if is_decisive(score) else score - margin  # less the likely error
 
 
 @inline

@@ -1,25 +1,25 @@
 """Correction history: it learns how far the evaluation is off in positions of one kind.
 
 Where searches keep finding more than the evaluation sees in some pawn structure, in some placing
-of one side's pieces or of the minor or major pieces, or after some pair of recent moves, it is
-raised wherever that comes up again.
+of one side's pieces or of the minor pieces, or after some move or pair of moves, it is raised
+wherever that comes up again.
 """
 
-from core.bitboards import BISHOP, BLACK, KING, KNIGHT, QUEEN, ROOK, WHITE, Kind, piece_of
+from core.bitboards import BISHOP, BLACK, KING, KNIGHT, WHITE, Kind, piece_of
 from core.jit.functions import compiled, inline
 from core.jit.intrinsics import divide, multiply_high, multiply_low, prefetch
-from core.moves import NO_MOVE, Move
+from core.moves import NO_MOVE, Move, from_to
 from core.position import Position, in_check, is_noisy
 from core.zobrist import random_key
 from engine.search.history import HISTORY_LIMIT, with_gravity
-from engine.search.node import PIECE_TO_COUNT, Node
+from engine.search.node import PIECE_TO_COUNT, Node, PieceTo
 from engine.search.scores import KNOWN_WIN, LOWER_BOUND, UPPER_BOUND, Score
 from engine.search.worker import CORRECTION_SLOTS, CORRECTION_TABLES, Worker
 from eval.endings import needs_mop_up
 
-# Tables 0 and 1 are the non-pawn correction histories of White and of Black. The last two are
-# continuation correction histories: the last move, with the move one ply before it or three.
-PAWN_TABLE, MINOR_TABLE, MAJOR_TABLE, PREVIOUS_TABLE, EARLIER_TABLE = range(2, CORRECTION_TABLES)
+# Tables 0 and 1 are the non-pawn correction histories of White and of Black. The last three are
+# continuation correction histories: the last move alone, and with the move one ply before or three.
+PAWN_TABLE, MINOR_TABLE, MOVE_TABLE, PREVIOUS_TABLE, EARLIER_TABLE = range(2, CORRECTION_TABLES)
 HASH_MULTIPLIER = random_key("pair of moves")
 
 
@@ -27,21 +27,27 @@ HASH_MULTIPLIER = random_key("pair of moves")
 def slot_of(node: Node, table: int) -> int:
     """Hash what this table tells positions apart by."""
     pos = node.pos
-    if table >= PREVIOUS_TABLE:
-        first = node.earlier_piece_to if table == EARLIER_TABLE else node.previous_piece_to
-        both = first * PIECE_TO_COUNT + node.last_piece_to
-        return multiply_high(multiply_low(both, HASH_MULTIPLIER), CORRECTION_SLOTS)
+    if table == MOVE_TABLE:  # the root has no last move, and counts as after a null move
+        return slot_of_pair(from_to(node.last_move), node.last_piece_to)
+    if table == PREVIOUS_TABLE:
+        return slot_of_pair(node.previous_piece_to, node.last_piece_to)
+    if table == EARLIER_TABLE:
+        return slot_of_pair(node.earlier_piece_to, node.last_piece_to)
     if table == PAWN_TABLE:
         return multiply_high(pos.pawn_key, CORRECTION_SLOTS)
     if table == MINOR_TABLE:
         key = key_of_kind(pos, KNIGHT) ^ key_of_kind(pos, BISHOP) ^ key_of_kind(pos, KING)
-    elif table == MAJOR_TABLE:
-        key = key_of_kind(pos, ROOK) ^ key_of_kind(pos, QUEEN) ^ key_of_kind(pos, KING)
     else:
         key = 0
         for kind in range(KNIGHT, KING + 1):
             key ^= pos.piece_keys[piece_of(table, kind)]
     return key % CORRECTION_SLOTS
+
+
+@inline
+def slot_of_pair(first: int, second: PieceTo) -> int:
+    both = first * PIECE_TO_COUNT + second
+    return multiply_high(multiply_low(both, HASH_MULTIPLIER), CORRECTION_SLOTS)
 
 
 @inline
@@ -86,6 +92,8 @@ def update_correction_history(
     if not bound & (LOWER_BOUND if error > 0 else UPPER_BOUND):
         return
     bonus = error * depth * worker.tunables.correction_rate
+    if best_move == NO_MOVE:  # a fail low rests on all the moves, and a fail high on one
+        bonus += bonus >> 1
     bonus = max(-HISTORY_LIMIT // 4, min(bonus, HISTORY_LIMIT // 4))
     for table in range(CORRECTION_TABLES):
         by_side = worker.history.correction[table][slot_of(node, table)].by_side

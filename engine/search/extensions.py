@@ -19,7 +19,7 @@ def is_singular_candidate(worker: Worker, ply: int, entry: Entry, depth: int) ->
     """A singular search is worth its cost if the TT move was good at nearly this depth."""
     if depth < worker.tunables.singular_depth or not may_extend(worker, ply):
         return False
-    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 3
+    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 4
     is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
     return is_trusted and is_usable and worker.stack[ply].excluded_move == NO_MOVE
 
@@ -33,9 +33,14 @@ def singular_beta_of(worker: Worker, ply: int, entry: Entry, depth: int, is_pv: 
 
 
 @inline
-def singular_extension(worker: Worker, ply: int, entry: Entry, gap: Score, is_pv: bool) -> int:
-    """Return a ply, or by a wide `gap` below the singular beta a double or a triple extension."""
-    if is_pv:
+def singular_extension(
+    worker: Worker, ply: int, entry: Entry, depth: int, gap: Score, is_pv: bool
+) -> int:
+    """Return a ply, or by a wide `gap` below the singular beta a double or a triple extension.
+
+    None is given with as much depth left as the root has, lest they cause a search explosion.
+    """
+    if is_pv or depth >= worker.root.depth:
         return 1
     is_quiet = not is_noisy(worker.stack[ply].pos, entry_move(entry))
     is_double = gap > worker.tunables.double_extension_margin

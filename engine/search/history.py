@@ -114,10 +114,13 @@ def update_history_by_eval_gain(worker: Worker, ply: int) -> None:
 def update_history_on_fail_low(
     worker: Worker, ply: int, depth: int, score: Score, is_cut_node: bool
 ) -> None:
-    """Reward the move that led to a node which failed low, by how much of a surprise that was."""
-    if not follows_quiet_move(worker, ply):
+    """Reward the move that led to a node which failed low: a quiet one by the size of surprise."""
+    if ply == 0 or worker.stack[ply].last_move == NO_MOVE:
         return
     node, parent, tunables = worker.stack[ply], worker.stack[ply - 1], worker.tunables
+    if is_noisy(parent.pos, node.last_move):  # the evaluation before it is no guide
+        update_histories(worker, parent, node.last_move, tunables.history_fail_low_capture_bonus)
+        return
     high = score + tunables.history_surprise_margin  # an evaluation above it was far off
     surprises = (not in_check(node.pos) and high < node.static_eval) + (high < -parent.static_eval)
     percent = tunables.history_fail_low_percent * is_cut_node

@@ -7,7 +7,7 @@ from core.exchange import see_at_least, see_value
 from core.jit.functions import inline
 from core.moves import Move, is_promotion
 from core.position import captured_kind, has_non_pawn_material, in_check, is_noisy
-from engine.search.history import HISTORY_LIMIT, capture_history, quiet_history
+from engine.search.history import HISTORY_LIMIT, capture_history, pawn_history, quiet_history
 from engine.search.node import Node
 from engine.search.ordering import BAD_CAPTURES
 from engine.search.reductions import ONE_PLY, base_reduction
@@ -28,6 +28,7 @@ def can_prune_move(
     move_number: int,
     best_score: Score,
     alpha: Score,
+    is_pv: bool,
 ) -> bool:
     """Tell whether to skip the move. Where later quiet moves are no better, call those off too.
 
@@ -53,11 +54,14 @@ def can_prune_move(
     late = (tunables.late_move_pruning_count + depth * depth) >> (not node.is_improving)
     if move_number >= late and not in_check(pos):
         node.picker.wants_quiets = False
+    if is_pv:  # where a mistake would reach the root, LMP is the only bet on quiet moves
+        return False
 
     # Futility pruning: a quiet move changes the score too little to reach alpha.
-    history = quiet_history(worker, node, move)
+    history = quiet_history(worker, node, move) + pawn_history(worker, pos, move)
     margin = tunables.futility_margin + tunables.futility_margin_by_depth * lmr_depth
-    margin += history * tunables.futility_margin_by_history // HISTORY_LIMIT
+    margin += node.complexity + history * tunables.futility_margin_by_history // HISTORY_LIMIT
+    margin += tunables.futility_margin_not_improving * (not node.is_improving)  # it may rebound
     if lmr_depth <= FUTILITY_DEPTH and not in_check(pos) and node.static_eval + margin <= alpha:
         if move != node.killer:  # which comes first whatever its history
             node.picker.wants_quiets = False
@@ -79,7 +83,7 @@ def is_futile_noisy(worker: Worker, node: Node, move: Move, lmr_depth: int, alph
     if lmr_depth > FUTILITY_DEPTH or in_check(node.pos) or is_promotion(move):
         return False
     gain = capture_history(worker, node.pos, move) // CAPTURE_HISTORY_PER_CENTIPAWN
-    if node.picker.stage != BAD_CAPTURES:  # a bad capture wins nothing
+    if node.picker.stage != BAD_CAPTURES:  # by SEE or history, a bad capture wins nothing
         gain += see_value(captured_kind(node.pos, move))
-    margin = worker.tunables.capture_futility_margin * (1 + lmr_depth)
+    margin = worker.tunables.capture_futility_margin * (1 + lmr_depth) + 2 * node.complexity
     return node.static_eval + gain + margin <= alpha

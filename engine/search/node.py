@@ -40,7 +40,7 @@ class Node(Record):
     raw_eval: Score  # as the evaluation gives it; NO_SCORE in check
     static_eval: Score  # the same, after scaling and correction history
     complexity: Score  # the size of that correction
-    is_improving: bool  # `static_eval` is higher than two plies ago, or well above beta
+    is_improving: bool  # `static_eval` is higher than two plies ago, or above beta
     reversible_plies: int  # how far back a repetition may lie
     last_move: Move  # that led here; NO_MOVE after a null move
     last_piece_to: PieceTo  # of that move
@@ -50,7 +50,6 @@ class Node(Record):
     is_probed: bool  # set while a mate is sought where the tablebases have given their verdict
     killer: Move  # the quiet move that last caused a beta cutoff in a sibling
     tt_pv: bool  # it is a PV node, or the transposition table says that it once was
-    is_tt_score_low: bool  # the transposition table has a score, and it does not beat alpha
     cutoff_count: int  # beta cutoffs at this ply, since the search came to its grandparent
     reduction: int  # in plies, of the search that it is about to get
     threats: Bitboard  # the squares that the opponent attacks; see `threat_info`

@@ -1,8 +1,8 @@
 """Move ordering. Alpha-beta prunes most when the best move comes first.
 
 Staged move generation: the TT move, the good captures and promotions, the killer move, the quiet
-moves by history, and last the bad captures, which lose too much by SEE. A stage's moves are
-generated only when it is reached, and most cut nodes fail high before the quiet moves.
+moves by history, and last the bad captures, whose SEE is too low for their history. A stage's moves
+are generated only when it is reached, and most cut nodes fail high before the quiet moves.
 """
 
 from core.bitboards import QUEEN, contains
@@ -149,12 +149,15 @@ def noisy_priority(worker: Worker, pos: Position, move: Move) -> int:
     gain = see_value(captured_kind(pos, move))
     if is_promotion(move):
         gain += see_value(promoted_kind(move))
-    return 16 * gain + (capture_history(worker, pos, move) >> 2)
+    return 16 * gain + (capture_history(worker, pos, move) >> 1)
 
 
 @inline
 def is_good_noisy(worker: Worker, node: Node, move: Move) -> bool:
-    """In the main search, a capture of much or with a good history may lose a little by SEE."""
+    """In the main search, a capture of much or with a good history may lose a little by SEE.
+
+    One with a bad history must gain, and with a very bad one more than a pawn.
+    """
     threshold = 0
     if node.picker.wants_bad_captures:
         priority = noisy_priority(worker, node.pos, move)

@@ -14,7 +14,7 @@ from engine.search.worker import Worker
 ONE_PLY = 1024  # reductions are added up in fractions of a ply
 LMR_DEPTH = 3  # and above
 LARGE_REDUCTION = 3  # in plies
-MANY_CUTOFFS = 3
+MANY_CUTOFFS = 2
 
 
 @tabulated(64, 64)
@@ -55,16 +55,15 @@ def late_move_reduction(
     # More where a late move is unlikely to help: an early one should have cut off, the position
     # is getting worse, or the moves before it were easily refuted.
     reduction += tunables.lmr_cut_node * is_cut_node
-    reduction += tunables.lmr_failed_low * (node.tt_pv and node.is_tt_score_low)
     reduction += tunables.lmr_not_improving * (not node.is_improving)
     reduction += tunables.lmr_cutoff_count * (child.cutoff_count >= MANY_CUTOFFS)
 
     # Less where a mistake would reach the root, where the evaluation has needed much correction,
     # and for moves that force matters.
     reduction -= tunables.lmr_complexity * node.complexity
-    reduction -= tunables.lmr_tt_pv * node.tt_pv
+    reduction -= tunables.lmr_pv * is_pv + tunables.lmr_tt_pv * node.tt_pv
     reduction -= tunables.lmr_check * in_check(child.pos)
-    reduction -= ONE_PLY * (is_pv + (move == node.killer))
+    reduction -= ONE_PLY * (move == node.killer)
     return max(0, min(reduction // ONE_PLY, depth - 2))
 
 

@@ -14,7 +14,7 @@ from engine.defaults import (
     SYZYGY_PROBE_DEPTH,
     SYZYGY_PROBE_LIMIT,
 )
-from engine.search.tunables import FORMER_NAMES, RANGES
+from engine.search.tunables import FORMER_NAMES, RANGES, RETIRED
 from engine.strength import HIGHEST_ELO, LOWEST_ELO
 from eval import DEFAULT_EVALUATION, EVALUATIONS
 
@@ -91,11 +91,14 @@ OPTIONS = [
     Option("EvalFile", "string"),
     Option("Debug Log File", "string"),
 ]
-TUNABLES = [Option(name, "spin", it.default, it.low, it.high) for name, it in RANGES.items()]
+TUNABLES = [
+    Option(name, "spin", it.default, it.low, it.high) for name, it in (RANGES | RETIRED).items()
+]
 
 
 def advertised_options() -> list[Option]:
-    return OPTIONS + TUNABLES if os.environ.get("TAIPAN_TUNE") == "1" else OPTIONS
+    in_use = [option for option in TUNABLES if option.name not in RETIRED]
+    return OPTIONS + in_use if os.environ.get("TAIPAN_TUNE") == "1" else OPTIONS
 
 
 def find_option(name: str) -> Option:

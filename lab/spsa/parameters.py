@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from core.errors import InputError
-from engine.search.tunables import FORMER_NAMES, RANGES
+from engine.search.tunables import FORMER_NAMES, RANGES, RETIRED
 from lab.uci.client import EngineClient
 from lab.uci.options import NUMBER, AdvertisedOption
 
@@ -82,7 +82,8 @@ def require_accepted(parameters: Iterable[Parameter], engine: EngineClient) -> N
     for parameter in parameters:
         name, key = parameter.name, parameter.name.lower()
         option = engine.options.get(key)
-        if not option and engine.is_taipan and (known := RANGES.get(FORMER_NAMES.get(key, key))):
+        known = (RANGES | RETIRED).get(FORMER_NAMES.get(key, key))
+        if not option and engine.is_taipan and known:
             option = AdvertisedOption(name, "spin", minimum=known.low, maximum=known.high)
         if not option:
             engine.configure({name: parameter.option_value(parameter.start)})  # names the mistake

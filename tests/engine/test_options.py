@@ -32,6 +32,7 @@ def test_tunables_are_advertised_only_for_tuning_and_can_always_be_set(host):
 def test_a_tunable_can_be_set_by_its_former_name(host):
     for former, name in FORMER_NAMES.items():
         assert former not in RANGES and host.set(former, RANGES[name].default) == ""
+    assert host.set("lmr_failed_low", 700) == ""  # a retired one
     nodes = []
     for name, value in [("late_move_reduction", 0), ("lmr_base", 3000), ("lmr_base", 0)]:
         host.ask(f"setoption name {name} value {value}", "ucinewgame")

@@ -16,6 +16,7 @@ from engine.bench import bench_boards
 from engine.deepening import Variation, aspiration_search, deepen, set_root
 from engine.search.alphabeta import search_root
 from engine.search.correction import slot_of
+from engine.search.extensions import singular_extension
 from engine.search.history import HISTORY_LIMIT, update_history_on_re_search, with_gravity
 from engine.search.node import piece_to_of
 from engine.search.scores import (
@@ -124,6 +125,15 @@ def test_a_capture_that_fails_high_gains_history_and_one_tried_before_it_loses()
     assert trial.search(1, -1, 0, "d4d5 d4a4") >= 0
     good, bad = (piece_to_of(trial.pos, trial.move(uci)) for uci in ("d4a4", "d4d5"))
     assert trial.worker.history.capture[good][PAWN] > 0 > trial.worker.history.capture[bad][PAWN]
+
+
+def test_a_capture_gains_history_if_the_opponent_then_fails_low():
+    gains = []
+    for bonus in 0, 800:
+        trial = Trial(TWO_CAPTURES, history_fail_low_capture_bonus=bonus, razoring_margin=20_000)
+        assert trial.search(2, -1, 0, "d4a4") >= 0
+        gains.append(trial.worker.history.capture[piece_to_of(trial.pos, trial.move("d4a4"))][PAWN])
+    assert gains[0] < gains[1]
 
 
 @pytest.mark.parametrize("kept", QUIET_HISTORIES)
@@ -334,11 +344,28 @@ def test_only_a_singular_move_is_extended(fen, root_move, tt_move, extension):
     assert trial.depth_searched_after(line) == without.depth_searched_after(line) + extension
 
 
+@pytest.mark.parametrize(
+    ("depth", "gap", "plies"), [(9, 5, 1), (9, 15, 2), (9, 25, 3), (10, 25, 1)]
+)
+def test_a_wider_gap_extends_more_but_not_at_the_roots_depth(depth, gap, plies):
+    trial = Trial(chess.STARTING_FEN, double_extension_margin=10, triple_extension_margin=20)
+    set_root(trial.worker, trial.pos, [])
+    trial.worker.root.depth = 10
+    entry = new_entry(trial.move("e2e4"), 0, NO_SCORE, depth, LOWER_BOUND, 0)
+    assert singular_extension(trial.worker, 0, entry, depth, gap, False) == plies
+
+
+def test_extensions_do_not_explode_where_all_moves_but_one_are_known_draws():
+    trial = Trial("k7/1p6/8/P1K5/8/4B3/8/8 w - - 0 1", "nnue")
+    assert (
+        trial.nodes_to_depth(16) < 1_000_000
+    )  # ten million, without the limit on double extensions
+
+
 def test_multi_cut_ends_a_node_where_a_second_move_reaches_beta():
     depth, tt_score, beta = 9, -300, -500
-    trial = trial_with_tt_move(
-        chess.STARTING_FEN, "e2e4", "e7e5", tt_score, depth, reverse_futility_depth=0
-    )
+    unpruned = {"reverse_futility_depth": 0, "tt_probcut_margin": 2000}
+    trial = trial_with_tt_move(chess.STARTING_FEN, "e2e4", "e7e5", tt_score, depth, **unpruned)
     trial.worker.null_move_min_ply = NO_NULL_MOVES
     assert beta <= -trial.search(depth, -beta, 1 - beta, "e2e4") < tt_score
     assert trial.depth_searched_after("e2e4 e7e5") == 0

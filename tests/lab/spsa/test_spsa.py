@@ -147,6 +147,15 @@ def test_a_released_run_of_all_tunables_goes_on_with_those_that_it_began_with(
     assert "spsa.json is damaged" in refusal(capsys, "spsa", *quick, "--out", out)
 
 
+def test_a_run_may_name_a_retired_tunable(kernel, tmp_path):
+    (tmp_path / "lines").write_text("lmr_failed_low, int, 700, 0, 2048, 128, 0.002")
+    quick = ["--depth", 1, "--iterations", 1, "--openings", "none", "--concurrency", 1]
+    assert (
+        taipan("spsa", "--parameters", tmp_path / "lines", *quick, "--out", tmp_path / "out") == 0
+    )
+    assert len(rows(tmp_path / "out")) == 1
+
+
 def test_a_folder_of_format_1_goes_on_and_a_newer_one_is_refused(kernel, tmp_path, capsys):
     out = shutil.copytree(SAMPLE, tmp_path / "out")
     (tmp_path / "lines").write_text("BookDepth, int, 20, 0, 40, 2, 0.002")
