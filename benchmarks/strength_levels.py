@@ -38,7 +38,7 @@ def lead(out: Path, first: str, second: str, *options: str) -> tuple[float, floa
 def main(folder: Path) -> None:
     links = []
     for low, high in itertools.pairwise(RUNGS):
-        games = "50" if high.nodes > SLOW_NODES else "100"
+        games = "200" if high.nodes > SLOW_NODES else "400"
         links.append(lead(folder / str(low.elo), player(low), player(high), "--games", games))
     standard = ["--tc", "5+0.05", "--resign", "--draw", "--games", "36"]
     links.append(lead(folder / "glaurung", player(RUNGS[-1]), GLAURUNG, *standard))

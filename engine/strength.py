@@ -28,12 +28,12 @@ class Level(NamedTuple):
 
 # The steps between them are measured; docs/strength-levels.md says how.
 RUNGS = [
-    Level(500, 30, 120, 0.2),
-    Level(950, 60, 90, 0.07),
-    Level(1250, 160, 70, 0.02),
-    Level(1700, 450, 50, 0),
+    Level(500, 36, 115, 0.15),
+    Level(750, 60, 90, 0.07),
+    Level(1100, 160, 70, 0.02),
+    Level(1550, 450, 50, 0),
     Level(2000, 1200, 35, 0),
-    Level(2400, 3000, 20, 0),
+    Level(2350, 3000, 20, 0),
     Level(2650, 7000, 10, 0),
     Level(2900, 16_000, 0, 0),
 ]

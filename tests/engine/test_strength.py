@@ -16,7 +16,7 @@ GUARDED_PAWN = "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3
 def choices(elo, fen):
     """The level's move with each of many seeds."""
     engine, moves = Engine(hash_mb=1), []
-    for seed in range(100):
+    for seed in range(400):
         engine.set_strength(elo, seed)
         moves.append(engine.search(chess.Board(fen), Limits(depth=50)).move.uci())
     return moves
@@ -35,7 +35,7 @@ def test_a_higher_level_is_better_in_every_way():
 
 def test_a_beginner_is_greedy_and_careless_but_not_random():
     assert set(choices(LOWEST_ELO, FREE_QUEEN)) == {"f3h4"}
-    assert 3 <= choices(LOWEST_ELO, GUARDED_PAWN).count("f3e5") <= 50
+    assert 12 <= choices(LOWEST_ELO, GUARDED_PAWN).count("f3e5") <= 200
     assert "f3e5" not in choices(2000, GUARDED_PAWN)
 
 
