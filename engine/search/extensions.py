@@ -38,7 +38,7 @@ def singular_extension(
 ) -> int:
     """Return a ply, or by a wide `gap` below the singular beta a double or a triple extension.
 
-    None is given with as much depth left as the root has, lest they cause a search explosion.
+    With as much depth left as the root has, it is one ply, lest the search explode.
     """
     if is_pv or depth >= worker.root.depth:
         return 1

@@ -92,17 +92,17 @@ def history_bonus(worker: Worker, depth: int) -> int:
 
 
 @inline
-def follows_quiet_move(worker: Worker, ply: int) -> bool:
-    move = worker.stack[ply].last_move
-    return ply > 0 and move != NO_MOVE and not is_noisy(worker.stack[ply - 1].pos, move)
+def follows_real_move(worker: Worker, ply: int) -> bool:
+    return ply > 0 and worker.stack[ply].last_move != NO_MOVE
 
 
 @inline
 def update_history_by_eval_gain(worker: Worker, ply: int) -> None:
     """Reward the last move if it was quiet and raised the evaluation, or else penalise it."""
-    if follows_quiet_move(worker, ply):
+    if follows_real_move(worker, ply):
         parent, node = worker.stack[ply - 1], worker.stack[ply]
-        if parent.static_eval != NO_SCORE and node.static_eval != NO_SCORE:
+        has_evals = parent.static_eval != NO_SCORE and node.static_eval != NO_SCORE
+        if has_evals and not is_noisy(parent.pos, node.last_move):
             tunables = worker.tunables
             gain = tunables.history_eval_gain_offset - node.static_eval - parent.static_eval
             gain = max(-LARGEST_EVAL_GAIN, min(gain, LARGEST_EVAL_GAIN))
@@ -115,7 +115,7 @@ def update_history_on_fail_low(
     worker: Worker, ply: int, depth: int, score: Score, is_cut_node: bool
 ) -> None:
     """Reward the move that led to a node which failed low: a quiet one by the size of surprise."""
-    if ply == 0 or worker.stack[ply].last_move == NO_MOVE:
+    if not follows_real_move(worker, ply):
         return
     node, parent, tunables = worker.stack[ply], worker.stack[ply - 1], worker.tunables
     if is_noisy(parent.pos, node.last_move):  # the evaluation before it is no guide

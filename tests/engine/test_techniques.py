@@ -357,9 +357,7 @@ def test_a_wider_gap_extends_more_but_not_at_the_roots_depth(depth, gap, plies):
 
 def test_extensions_do_not_explode_where_all_moves_but_one_are_known_draws():
     trial = Trial("k7/1p6/8/P1K5/8/4B3/8/8 w - - 0 1", "nnue")
-    assert (
-        trial.nodes_to_depth(16) < 1_000_000
-    )  # ten million, without the limit on double extensions
+    assert trial.nodes_to_depth(16) < 1_000_000  # ten million, if double extensions had no limit
 
 
 def test_multi_cut_ends_a_node_where_a_second_move_reaches_beta():

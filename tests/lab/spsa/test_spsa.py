@@ -150,9 +150,8 @@ def test_a_released_run_of_all_tunables_goes_on_with_those_that_it_began_with(
 def test_a_run_may_name_a_retired_tunable(kernel, tmp_path):
     (tmp_path / "lines").write_text("lmr_failed_low, int, 700, 0, 2048, 128, 0.002")
     quick = ["--depth", 1, "--iterations", 1, "--openings", "none", "--concurrency", 1]
-    assert (
-        taipan("spsa", "--parameters", tmp_path / "lines", *quick, "--out", tmp_path / "out") == 0
-    )
+    command = ["spsa", "--parameters", tmp_path / "lines", *quick, "--out", tmp_path / "out"]
+    assert taipan(*command) == 0
     assert len(rows(tmp_path / "out")) == 1
 
 
