@@ -54,6 +54,10 @@ class Shorts(Vector, ctypes.c_int16 * SHORTS):  # type: ignore[misc]
     machine_type = ir.VectorType(ir.IntType(16), SHORTS)
 
 
+class Bytes(Vector, ctypes.c_int8 * SHORTS):  # type: ignore[misc]
+    machine_type = ir.VectorType(ir.IntType(8), SHORTS)
+
+
 class Sums(Vector, ctypes.c_int32 * (SHORTS // 2)):  # type: ignore[misc]
     machine_type = ir.VectorType(I32, SHORTS // 2)
 
@@ -73,6 +77,11 @@ def _emit_clip(builder: Any, values: Any, ceiling: Any) -> Any:
 @intrinsic(_emit_clip)
 def clip(values: Shorts, ceiling: int) -> Shorts:
     return Shorts(*(max(0, min(value, ceiling)) for value in values))
+
+
+@intrinsic(lambda builder, values: builder.sext(values, Shorts.machine_type))
+def widened(values: Bytes) -> Shorts:
+    return Shorts(*values)
 
 
 def _emit_multiply_in_pairs(builder: Any, first: Any, second: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any
 
 from core.errors import InputError, refuse_newer_format
 from eval.network.shape import (
+    HEADS,
     INPUTS,
     KING_SQUARES,
     MAX_KING_BUCKETS,
@@ -23,7 +24,7 @@ from eval.network.shape import (
 )
 from eval.wdl import WdlModel
 
-FORMAT = 2
+FORMAT = 3  # 2 has no gates, and 1 no king buckets either
 MAGIC = b"Taipan network"
 LONGEST_HEADER = 10_000
 LONGEST_DESCRIPTION = 1600  # JSON may take six bytes for a character
@@ -36,6 +37,7 @@ class Network:
     description: str = ""
     wdl: WdlModel | None = None
     king_layout: KingLayout = ONE_KING_BUCKET
+    heads: int = 1  # or HEADS, with the gates
 
     @property
     def king_buckets(self) -> int:
@@ -43,7 +45,7 @@ class Network:
 
     def parts(self) -> "dict[str, array[int]]":
         parts, start, body = {}, 0, memoryview(self.body)
-        for name, (code, length) in part_sizes(self.width, self.king_layout).items():
+        for name, (code, length) in part_sizes(self.width, self.king_layout, self.heads).items():
             numbers: array[int] = array(code)
             numbers.frombytes(body[start : (start := start + length * numbers.itemsize)])
             if sys.byteorder == "big":
@@ -52,13 +54,13 @@ class Network:
         return parts
 
 
-def part_sizes(width: int, king_layout: KingLayout) -> dict[str, tuple[str, int]]:
+def part_sizes(width: int, king_layout: KingLayout, heads: int) -> dict[str, tuple[str, int]]:
     """Return the type code and the length of each part."""
     return {
         "hidden": ("h", buckets_in(king_layout) * INPUTS * width),
         "hidden_bias": ("h", width),
-        "output": ("h", OUTPUT_BUCKETS * 2 * width),
-        "output_bias": ("i", OUTPUT_BUCKETS),
+        "output": ("h", heads * OUTPUT_BUCKETS * 2 * width),
+        "output_bias": ("i", heads * OUTPUT_BUCKETS),
     }
 
 
@@ -79,13 +81,10 @@ def read_network(path: Path) -> Network:
         with path.open("rb") as file:
             file.readline(LONGEST_HEADER)
             header = _header(file.readline(LONGEST_HEADER))
-            network = Network(
-                header["width"],
-                file.read(_size(header["width"], header["king_layout"]) + 1),
-                str(header.get("description", "")),
-                header["wdl"],
-                header["king_layout"],
-            )
+            width, king_layout, heads = header["width"], header["king_layout"], header["heads"]
+            body = file.read(_size(width, king_layout, heads) + 1)
+        description = str(header.get("description", ""))
+        network = Network(width, body, description, header["wdl"], king_layout, heads)
         _check_body(network, header.get("crc32"))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
@@ -95,12 +94,12 @@ def read_network(path: Path) -> Network:
 
 
 def encode_network(network: Network) -> bytes:
-    """Return the file's bytes: with one king bucket in format 1, which every release reads."""
-    has_buckets = network.king_buckets > 1
+    """Return the file's bytes, in the oldest format that can hold the network."""
+    version = 3 if network.heads > 1 else 2 if network.king_buckets > 1 else 1
     header = {
-        "format": FORMAT if has_buckets else 1,
+        "format": version,
         "width": network.width,
-        **({"king_layout": network.king_layout} if has_buckets else {}),
+        **({"king_layout": network.king_layout} if version > 1 else {}),
         "crc32": zlib.crc32(network.body),
         "wdl": network.wdl and [*network.wdl.midpoint, *network.wdl.spread],
         "description": network.description[:LONGEST_DESCRIPTION],
@@ -122,7 +121,8 @@ def _header(line: bytes) -> dict[str, Any]:
     if type(width) is not int or width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
         raise ValueError(f"the width must be a multiple of {WIDTH_STEP} up to {MAX_WIDTH}")
     king_layout = _king_layout(header.get("king_layout")) if version > 1 else ONE_KING_BUCKET
-    return header | {"wdl": _wdl_model(header.get("wdl")), "king_layout": king_layout}
+    wdl, heads = _wdl_model(header.get("wdl")), HEADS if version > 2 else 1
+    return header | {"wdl": wdl, "king_layout": king_layout, "heads": heads}
 
 
 def _king_layout(values: Any) -> KingLayout:
@@ -143,13 +143,13 @@ def _wdl_model(values: Any) -> WdlModel | None:
     raise ValueError("wdl must be four numbers above 0")
 
 
-def _size(width: int, king_layout: KingLayout) -> int:
-    sizes = part_sizes(width, king_layout).values()
+def _size(width: int, king_layout: KingLayout, heads: int) -> int:
+    sizes = part_sizes(width, king_layout, heads).values()
     return sum(array(code).itemsize * length for code, length in sizes)
 
 
 def _check_body(network: Network, checksum: Any) -> None:
-    size, expected = len(network.body), _size(network.width, network.king_layout)
+    size, expected = len(network.body), _size(network.width, network.king_layout, network.heads)
     if size < expected:
         raise ValueError(f"the network is cut short: {size:,} of {expected:,} bytes of weights")
     if size > expected or zlib.crc32(network.body) != checksum:

@@ -12,6 +12,12 @@ ONE_KING_BUCKET: KingLayout = (0,) * KING_SQUARES
 # The number of pieces on the board chooses one of several sets of output weights.
 OUTPUT_BUCKETS, PIECES_IN_BUCKET = 8, 4
 
+# The output layer has a head for the advantage, and may have two gates that tell what it is worth.
+HEADS = 3
+ADVANTAGE, SCALE_FACTOR, INITIATIVE = range(HEADS)
+GATE_DIVISOR = 8  # the gates need finer weights, so their sums are divided by this
+SOFTSIGN_MIDPOINT = 90  # the advantage, in centipawns, that earns half of the initiative
+
 # Weights are stored as whole numbers: the hidden layer's times QA, and the output's times QB.
 QA, QB = 255, 64
 MAX_OUTPUT_WEIGHT = 127  # times QA, it still fits in 16 bits

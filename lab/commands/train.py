@@ -8,7 +8,7 @@ from core.errors import InputError
 from eval import NETWORK_NAME
 from eval.choice import SHIPPED_NETWORK, load_network, network_path
 from eval.network.file import Network, encode_network
-from eval.network.shape import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, KingLayout
+from eval.network.shape import HEADS, MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, KingLayout
 from lab.compiling import load_kernel
 from lab.data.sources import DataArgument, ResultsOption, ViewpointOption, read_sources
 from lab.files import replace_file
@@ -45,6 +45,10 @@ def run(
             help="Sets of hidden weights, by the king's square. By default 1, or as in --start.",
         ),
     ] = None,
+    gates: Annotated[
+        bool,
+        typer.Option("--gates", help="Add the two gates to the output layer."),
+    ] = False,
     baseline: Annotated[
         str | None,
         typer.Option(
@@ -114,7 +118,9 @@ def run(
         origin, first = Start(began["--start"], None), None  # the checkpoint has all the weights
         width = width or int(began["--width"])
         king_buckets = king_buckets or int(began.get("--king-buckets", 1))
-    shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first))
+        gates = gates or "--gates" in began
+    heads = max(HEADS if gates else 1, first.heads if first else 1)
+    shape = Shape(_checked_width(width, first), _checked_layout(king_buckets, first), heads)
     settings = Hyperparameters(epochs, batch, rate, weight_decay, seed)
     recipe = Recipe(shape, origin, result_weight, scale, validation, settings)
 

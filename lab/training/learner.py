@@ -12,14 +12,15 @@ from scipy.special import expit
 from core.jit.records import memory_of, new_aligned
 from core.jit.vectors import Shorts
 from eval.network.inputs import output_bucket_of
-from eval.network.shape import INPUTS, QA
+from eval.network.shape import ADVANTAGE, INPUTS, OUTPUT_BUCKETS, QA
 from lab.arrays import aligned_zeros, pointer_into
 from lab.data.position_file import Positions, in_batches, records_of
 from lab.training.compiled.adam import AdamSettings, adam_step
 from lab.training.compiled.inputs import MOST_PIECES, BatchInputs, Perspective, read_inputs
-from lab.training.compiled.model import TiledModel, quantise_tile, rows_in_tile
+from lab.training.compiled.model import TiledModel, quantise_tile
 from lab.training.compiled.passes import RUN, Activations, TileGradient, forward_pass, learn_tile
 from lab.training.compiled.tiles import MOST_WHOLE, TILE, Tile
+from lab.training.heads import Logits, logits_from
 from lab.training.neuron_order import order_for
 from lab.training.state import State
 from lab.training.weights import Floats, Shape
@@ -51,13 +52,13 @@ class Learner:
         self._shape = shape = state.shape
         self._output_bias = shape.parts_of(state.weights).output_bias
         self.model, self.activations = TiledModel(), Activations()
-        self.model.king_buckets = shape.king_buckets
+        self.model.king_buckets, self.model.heads = shape.king_buckets, shape.heads
         for name in ("weights", "means", "squares"):
             setattr(self.model, name, pointer_into(getattr(state, name), Tile))
         quantised = aligned_zeros(shape.king_buckets * INPUTS * shape.width, np.int16)
         self.model.quantised = pointer_into(quantised, Shorts)
         self._quantise()
-        self._partial_logits, self._sums = np.empty(0, np.float32), np.empty(0, np.int16)
+        self._partial_outputs, self._sums = np.empty(0, np.float32), np.empty(0, np.int16)
 
         self._gradients = [new_gradient(shape) for _ in range(min(threads, shape.tiles))]
         self._pool = ThreadPoolExecutor(len(self._gradients))
@@ -71,7 +72,7 @@ class Learner:
     def logits(self, positions: Positions) -> Floats:
         """Return the log-odds of scoring, for the side to move."""
         parts = in_batches(positions, POSITIONS_SCORED_AT_ONCE)
-        return np.concatenate([self._forward(SortedBatch(self._shape, it)) for it in parts])
+        return np.concatenate([self._forward(SortedBatch(self._shape, it)).values for it in parts])
 
     def learn(
         self, batch: SortedBatch, targets: Floats, shared: AdamSettings, own: AdamSettings
@@ -92,7 +93,7 @@ class Learner:
                 tile,
             )
         )
-        last_row = self._shape.tiles * rows_in_tile(self._shape.king_buckets)
+        last_row = self._shape.tiles * self._shape.rows
         adam_step(
             self.model, last_row, pointer_into(output_bias_gradient, Tile), shared_settings, 0, 1
         )
@@ -100,20 +101,23 @@ class Learner:
 
     def find_deltas(self, batch: SortedBatch, targets: Floats) -> tuple[float, Floats]:
         """Get ready for the backward pass. Return the loss, and its gradient by output bias."""
-        points = expit(self._forward(batch))
+        logits, slopes = self._forward(batch)
+        points = expit(logits)
         errors = points - targets
-        deltas = 2 * errors * points * (1 - points)
+        deltas = 2 * errors * points * (1 - points) * slopes
 
         # The unit is as fine as it can be without a run's sum overflowing. If one does after all,
         # as may happen in the first steps, it saturates, which only clips the gradient.
-        usual_sum = math.sqrt(np.square(deltas).mean() * min(RUN, len(batch.places)))
+        usual_sum = math.sqrt(np.square(deltas).sum(axis=0).mean() * min(RUN, len(batch.places)))
         unit = max(HEADROOM * usual_sum / MOST_WHOLE, 1e-20)
-        by_place = np.empty(len(batch.places), np.float32)
-        by_place[batch.places] = np.repeat(deltas / unit, 2)
+        by_place = np.empty((len(deltas), len(batch.places)), np.float32)
+        gradient = np.zeros((TILE // OUTPUT_BUCKETS, OUTPUT_BUCKETS), np.float32)  # one tile
+        for head, of_head in enumerate(deltas):
+            by_place[head][batch.places] = np.repeat(of_head / unit, 2)
+            gradient[head] = np.bincount(batch.output_buckets, of_head, OUTPUT_BUCKETS)
         self.activations.deltas = pointer_into(by_place, ctypes.c_float)
         self.activations.delta_unit = pointer_into(np.array([unit], np.float32), ctypes.c_float)
-        gradient = np.bincount(batch.output_buckets, deltas, TILE).astype(np.float32)
-        return float(np.square(errors).sum()), gradient
+        return float(np.square(errors).sum()), gradient.ravel()
 
     def reorder_neurons(self, positions: Positions) -> None:
         """Put neurons that are on together in these positions into the same tiles."""
@@ -130,18 +134,21 @@ class Learner:
         for tile in range(self._shape.tiles):
             quantise_tile(self.model, tile)
 
-    def _forward(self, batch: SortedBatch) -> Floats:
-        size = self._shape.tiles * len(batch.places)
-        if len(self._partial_logits) < size:
-            self._partial_logits = aligned_zeros(size, np.float32)
-            self.activations.partial_logits = pointer_into(self._partial_logits, ctypes.c_float)
+    def _forward(self, batch: SortedBatch) -> Logits:
+        tiles, heads = self._shape.tiles, self._shape.heads
+        size = tiles * len(batch.places)
+        if len(self._partial_outputs) < size * heads:
+            self._partial_outputs = aligned_zeros(size * heads, np.float32)
+            self.activations.partial_outputs = pointer_into(self._partial_outputs, ctypes.c_float)
             self._sums = aligned_zeros(size * TILE, np.int16)
             self.activations.sums = pointer_into(self._sums, Shorts)
         self._share(lambda _, tile: forward_pass(self.model, batch.inputs, self.activations, tile))
-        by_tile = self._partial_logits[:size].reshape(self._shape.tiles, -1)
-        by_perspective = by_tile.sum(axis=0).take(batch.places)
-        logits: Floats = (by_perspective[0::2] + by_perspective[1::2]) / QA**2
-        return logits + self._output_bias.take(batch.output_buckets)
+        by_tile = self._partial_outputs[: size * heads].reshape(tiles, heads, -1)
+        by_perspective = by_tile.sum(axis=0).take(batch.places, axis=1)
+        outputs = by_perspective[:, 0::2] + by_perspective[:, 1::2]
+        outputs[ADVANTAGE] /= QA**2  # its neurons were squared
+        outputs[ADVANTAGE + 1 :] /= QA
+        return logits_from(outputs + self._output_bias.take(batch.output_buckets, axis=1))
 
     def _share(self, work: Callable[[TileGradient, int], None]) -> None:
         """Do the work for each tile, on whichever thread is free: the reader holds some up."""
@@ -159,6 +166,6 @@ class Learner:
 
 def new_gradient(shape: Shape) -> TileGradient:
     gradient = new_aligned(TileGradient)
-    rows = aligned_zeros(rows_in_tile(shape.king_buckets) * TILE, np.float32)
+    rows = aligned_zeros(shape.rows * TILE, np.float32)
     gradient.rows = pointer_into(rows, Tile)
     return gradient

@@ -172,6 +172,7 @@ def _settings(recipe: Recipe, scales: Sequence[float]) -> dict[str, str]:
     options = asdict(recipe.hyperparameters) | {
         "width": recipe.shape.width,
         "king_buckets": recipe.shape.king_buckets if recipe.shape.king_buckets > 1 else None,
+        "gates": "set" if recipe.shape.heads > 1 else None,
         "start": recipe.start and recipe.start.checksum,
         "result_weight": recipe.result_weight,
         "scale": ", ".join(f"{it:.0f}" for it in scales),

@@ -14,7 +14,7 @@ from lab.files import replacing
 from lab.resuming import refuse_changes
 from lab.training.weights import Floats, Shape
 
-FORMAT = 2  # 1 is the same, but never has king buckets
+FORMAT = 3  # 2 is the same but never has gates, and 1 never has king buckets either
 ARRAYS = ("weights", "means", "squares")
 
 

@@ -18,7 +18,13 @@ from eval.network.shape import (
     buckets_in,
 )
 from lab.arrays import aligned_zeros
-from lab.training.compiled.model import BIAS_ROW, OUTPUT_ROWS, OWN_ROWS, rows_in_tile
+from lab.training.compiled.model import (
+    BIAS_ROW,
+    OUTPUT_ROWS,
+    ROWS_IN_HEAD,
+    first_own_row,
+    rows_in_tile,
+)
 from lab.training.compiled.tiles import TILE
 from lab.training.king_buckets import parent_buckets
 
@@ -36,14 +42,15 @@ class Parts(NamedTuple):
     shared: Floats
     own: Floats  # by bucket and input; empty with one king bucket
     hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
+    output: Floats  # head after head
+    output_bias: Floats  # by head and bucket
 
 
 @dataclass(frozen=True)
 class Shape:
     width: int
     king_layout: KingLayout = ONE_KING_BUCKET
+    heads: int = 1
 
     @property
     def king_buckets(self) -> int:
@@ -53,27 +60,34 @@ class Shape:
     def tiles(self) -> int:
         return self.width // TILE
 
+    @property
+    def rows(self) -> int:
+        return rows_in_tile(self.king_buckets, self.heads)
+
     def blank(self) -> Floats:
         """Return zeros for the tiles, and for one more row that holds the output biases."""
-        return aligned_zeros(self.width * rows_in_tile(self.king_buckets) + TILE, np.float32)
+        return aligned_zeros(self.width * self.rows + TILE, np.float32)
 
     def rows_of(self, weights: Floats) -> Floats:
         """Return a view of the tiles, by row, tile and neuron."""
         return weights[:-TILE].reshape(self.tiles, -1, TILE).swapaxes(0, 1)
 
     def parts_of(self, weights: Floats) -> Parts:
-        rows = self.rows_of(weights)
-        own = rows[OWN_ROWS:].reshape(-1, INPUTS, self.tiles, TILE)
-        output, output_bias = rows[OUTPUT_ROWS:OWN_ROWS], weights[-TILE:][:OUTPUT_BUCKETS]
+        rows, own_rows = self.rows_of(weights), first_own_row(self.heads)
+        own, output = (
+            rows[own_rows:].reshape(-1, INPUTS, self.tiles, TILE),
+            rows[OUTPUT_ROWS:own_rows],
+        )
+        output_bias = weights[-TILE:].reshape(-1, OUTPUT_BUCKETS)[: self.heads]
         return Parts(rows[:INPUTS], own, rows[BIAS_ROW], output, output_bias)
 
 
 def shape_of(network: Network) -> Shape:
-    return Shape(network.width, network.king_layout)
+    return Shape(network.width, network.king_layout, network.heads)
 
 
 def first_weights(shape: Shape, seed: int, start: Network | None = None) -> Floats:
-    """Return random weights, or those of `start`, whose new neurons do not change its scores."""
+    """Return random weights, or those of `start`. New neurons and gates keep its scores."""
     weights, chance = shape.blank(), np.random.default_rng(seed)
     parts = shape.parts_of(weights)
     parts.shared[:] = chance.normal(0, FIRST_HIDDEN_SPREAD, parts.shared.shape)
@@ -82,7 +96,8 @@ def first_weights(shape: Shape, seed: int, start: Network | None = None) -> Floa
         _copy_in(start, shape, parts)
     else:
         for_mover = chance.normal(0, shape.width**-0.5, parts.hidden_bias.shape)
-        parts.output[0::2], parts.output[1::2] = for_mover, -for_mover
+        advantage = parts.output[:ROWS_IN_HEAD]
+        advantage[0::2], advantage[1::2] = for_mover, -for_mover
     return weights
 
 
@@ -99,8 +114,8 @@ def _copy_in(start: Network, shape: Shape, parts: Parts) -> None:
         parts.own[:, :, :tiles] = hidden - shared
     parts.shared[:, :tiles] = shared
     parts.hidden_bias[:tiles] = known["hidden_bias"].reshape(tiles, TILE)
-    parts.output[:, :tiles] = known["output"].reshape(-1, tiles, TILE)
-    parts.output_bias[:] = known["output_bias"]
+    parts.output[: start.heads * ROWS_IN_HEAD, :tiles] = known["output"].reshape(-1, tiles, TILE)
+    parts.output_bias[: start.heads] = known["output_bias"].reshape(-1, OUTPUT_BUCKETS)
 
 
 def _pruned(parts: dict[str, Floats], width: int, kept: int) -> dict[str, Floats]:
@@ -117,6 +132,6 @@ def quantised(shape: Shape, weights: Floats) -> Network:
     floats = parts._asdict() | {"hidden": hidden}
     body = b"".join(
         np.round(floats[name] * STORED_ONE[name]).astype(f"<{code}").tobytes()
-        for name, (code, _) in part_sizes(shape.width, shape.king_layout).items()
+        for name, (code, _) in part_sizes(shape.width, shape.king_layout, shape.heads).items()
     )
-    return Network(shape.width, body, king_layout=shape.king_layout)
+    return Network(shape.width, body, king_layout=shape.king_layout, heads=shape.heads)

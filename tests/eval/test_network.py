@@ -64,17 +64,19 @@ def with_weight(name, value, parts=PARTS):
 
 
 @pytest.mark.parametrize(
-    ("width", "layout"),
+    "parts",
     [
-        (64, NO_BUCKETS),
-        (192, SCATTERED),
-        (MAX_WIDTH, NO_BUCKETS),
-        (MAX_WIDTH, BY_RANK),
-        (0, "nnue"),
+        lambda: random_parts(64),
+        lambda: random_parts(192, king_layout=SCATTERED),
+        lambda: random_parts(192, king_layout=SCATTERED, heads=3),
+        lambda: random_parts(MAX_WIDTH),
+        lambda: random_parts(MAX_WIDTH, king_layout=BY_RANK, heads=3),
+        lambda: parts_in(load_model("nnue")),
     ],
+    ids=["narrow", "buckets", "gates", "widest", "widest with all", "nnue"],
 )
-def test_scores_are_those_of_plain_numpy(width, layout):
-    parts = random_parts(width, king_layout=layout) if width else parts_in(load_model(layout))
+def test_scores_are_those_of_plain_numpy(parts):
+    parts = parts()
     weights = weights_of(network_of(parts))
     for board in random_boards(6) + random_boards(2, chess960=True):
         assert compiled_score(weights, board) == reference_score(parts, board), board.fen()
@@ -85,7 +87,7 @@ def test_scores_are_those_of_plain_numpy(width, layout):
     [(False, NO_BUCKETS, 64), (False, SCATTERED, 192), (True, BY_RANK, 128)],
 )
 def test_an_updated_accumulator_equals_one_from_scratch(chess960, layout, width):
-    parts = random_parts(width, king_layout=layout)
+    parts = random_parts(width, king_layout=layout, heads=3)
     weights, cache, seen = weights_of(network_of(parts)), RefreshCache(), set()
     for seed in range(25):
         accumulator = None
@@ -127,6 +129,28 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
     assert compiled_score(weights, chess.Board()) == reference_score(parts, chess.Board()) == 136
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_largest_gates_that_load_do_not_overflow(tmp_path, sign):
+    parts = random_parts(MAX_WIDTH, heads=3)
+    parts["hidden"][:] = parts["hidden_bias"][:] = 767
+    parts["output"][:], parts["output_bias"][:] = 127, 2**31 - 1
+    parts["output"][1:] *= sign
+    parts["output_bias"][1:] *= sign
+    weights = weights_of(loaded(tmp_path, encode_network(network_of(parts))))
+    assert compiled_score(weights, chess.Board()) == sign * 15_000
+
+
+@pytest.mark.parametrize(
+    ("advantage", "scale", "initiative", "score"),
+    [(1, -0.5, 0, 90), (-1, -0.5, 0, -90), (0.5, 0, 1, 180), (-0.5, 0, -0.5, -45), (0, 1, 1, 0)],
+)
+def test_the_gates_change_a_lead_alike_for_either_side(advantage, scale, initiative, score):
+    parts = random_parts(64, heads=3)
+    parts["output"][:] = 0
+    parts["output_bias"].T[:] = np.multiply([advantage, 8 * scale, 8 * initiative], 255 * 64)
+    assert compiled_score(weights_of(network_of(parts)), chess.Board()) == score
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -138,7 +162,8 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
         (FILE + b"\n", "checksum"),
         (FILE[:5000] + b"xx" + FILE[5002:], "checksum"),
         (FILE.replace(b"\n", b"\r\n"), "checksum"),
-        (with_header(format=3), "format 3 is newer"),
+        (with_header(format=4), "format 4 is newer"),
+        (with_header(format=3, king_layout=[0] * 32), "cut short"),
         (with_header(format=2), "king_layout must be"),
         (with_header(format=2, king_layout=[0] * 31), "king_layout must be"),
         (with_header(format=2, king_layout=[0] * 31 + [16]), "king_layout must be"),
@@ -148,6 +173,7 @@ def test_the_largest_weights_that_load_do_not_overflow(tmp_path, hidden, output)
         (with_header(width=64 * 10**9), "multiple of 64"),
         (with_header(wdl=[1, 2, 3, 0]), "wdl must be"),
         (with_weight("output", -128), "overflow"),
+        (with_weight("output", 128, random_parts(64, heads=3)), "overflow"),
         (with_weight("hidden", 768), "overflow"),
         (with_weight("hidden_bias", -769), "overflow"),
         (bytes(range(256)) * 8000, "not a Taipan network, and too large"),
@@ -160,9 +186,12 @@ def test_a_bad_file_is_refused_by_name(tmp_path, content, cause):
         loaded(tmp_path, content)
 
 
-@pytest.mark.parametrize(("layout", "version"), [(NO_BUCKETS, 1), (BY_RANK, 2)])
-def test_a_file_keeps_all_that_it_is_given(tmp_path, layout, version):
-    network = network_of(random_parts(64, king_layout=layout))
+@pytest.mark.parametrize(
+    ("layout", "heads", "version"),
+    [(NO_BUCKETS, 1, 1), (BY_RANK, 1, 2), (NO_BUCKETS, 3, 3), (BY_RANK, 3, 3)],
+)
+def test_a_file_keeps_all_that_it_is_given(tmp_path, layout, heads, version):
+    network = network_of(random_parts(64, king_layout=layout, heads=heads))
     network = replace(network, description='é\n"', wdl=WdlModel((1, 2), (3, 4)))
     assert json.loads(encode_network(network).split(b"\n")[1])["format"] == version
     assert loaded(tmp_path, encode_network(network)) == network
@@ -173,7 +202,7 @@ def test_a_long_description_is_cut_to_fit_the_header(tmp_path):
     assert loaded(tmp_path, encode_network(network)).description == "\0" * 1600
 
 
-@pytest.mark.parametrize(("version", "score"), [(1, 224), (2, -68)])
+@pytest.mark.parametrize(("version", "score"), [(1, 224), (2, -68), (3, -105)])
 def test_every_format_still_opens(tmp_path, version, score):
     sample = Path(__file__).with_name(f"network-format-{version}.nnue.gz")
     network = loaded(tmp_path, gzip.decompress(sample.read_bytes()))

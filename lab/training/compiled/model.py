@@ -14,11 +14,12 @@ from lab.training.compiled.tiles import Tile, filled, rounded
 
 # A tile's rows: the shared ones, the bias, the output weights, and then each bucket's own, if any.
 BIAS_ROW, OUTPUT_ROWS = INPUTS, INPUTS + 1
-OWN_ROWS = OUTPUT_ROWS + 2 * OUTPUT_BUCKETS
+ROWS_IN_HEAD = 2 * OUTPUT_BUCKETS
 
 
 class TiledModel(Record):
     king_buckets: int
+    heads: int
     weights: Pointer[Tile]
     means: Pointer[Tile]  # of recent gradients, laid out as the weights are
     squares: Pointer[Tile]  # the mean of their squares
@@ -26,8 +27,18 @@ class TiledModel(Record):
 
 
 @inline
-def rows_in_tile(king_buckets: int) -> int:
-    return OWN_ROWS + (king_buckets * INPUTS if king_buckets > 1 else 0)
+def first_own_row(heads: int) -> int:
+    return OUTPUT_ROWS + heads * ROWS_IN_HEAD
+
+
+@inline
+def rows_in_tile(king_buckets: int, heads: int) -> int:
+    return first_own_row(heads) + (king_buckets * INPUTS if king_buckets > 1 else 0)
+
+
+@inline
+def first_row(model: TiledModel, tile: int) -> int:
+    return tile * rows_in_tile(model.king_buckets, model.heads)
 
 
 @inline
@@ -37,9 +48,10 @@ def first_quantised(model: TiledModel, tile: int, bucket: int) -> int:
 
 @exported
 def quantise_tile(model: TiledModel, tile: int) -> None:
-    first = tile * rows_in_tile(model.king_buckets)
+    first = first_row(model, tile)
     for bucket in range(model.king_buckets):
-        own, target = first + OWN_ROWS + bucket * INPUTS, first_quantised(model, tile, bucket)
+        own = first + first_own_row(model.heads) + bucket * INPUTS
+        target = first_quantised(model, tile, bucket)
         for row in range(INPUTS):
             weight = model.weights[first + row]
             if model.king_buckets > 1:

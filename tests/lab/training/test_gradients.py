@@ -9,7 +9,6 @@ from scipy.special import expit
 from eval.network.shape import MAX_KING_BUCKETS
 from lab.arrays import pointer_into
 from lab.training.compiled.adam import adam_step
-from lab.training.compiled.model import rows_in_tile
 from lab.training.compiled.passes import backward_pass
 from lab.training.compiled.tiles import TILE, Tile
 from lab.training.kernel import TRAINING_KERNEL
@@ -20,7 +19,7 @@ from lab.training.state import State
 from lab.training.weights import Shape, first_weights, quantised, shape_of
 from tests.games import random_boards
 from tests.lab.data.samples import packed
-from tests.networks import inputs, network_of, output_sum, parts_in, random_parts
+from tests.networks import inputs, network_of, parts_in, random_parts, reference_logit
 
 WIDTH = 128
 BOARDS = random_boards(2, every=14) + random_boards(1, every=25, chess960=True)
@@ -48,26 +47,28 @@ def plain_parts(network):
 
 
 def plain_points(parts):
-    return expit([output_sum(parts, board, 1) for board in BOARDS])
+    return expit([reference_logit(parts, board) for board in BOARDS])
 
 
 def plain_loss(parts, targets):
     return np.sum((plain_points(parts) - targets) ** 2)
 
 
-@pytest.fixture(scope="module", params=[1, 5])
+@pytest.fixture(scope="module", params=[(1, 1), (5, 1), (1, 3), (5, 3)])
 def network(request):
-    parts = random_parts(WIDTH, king_layout=layout_of(request.param))
-    parts["hidden"] &= ~1  # sums are even, and so never on the clip at 255, which has no slope
-    parts["hidden_bias"] &= ~1
+    king_buckets, heads = request.param
+    parts = random_parts(WIDTH, king_layout=layout_of(king_buckets), heads=heads)
+    parts["hidden"] &= ~3
+    parts["hidden_bias"] = parts["hidden_bias"] & ~3 | 2  # no sum is on a clip, which has no slope
     parts["hidden_bias"][:TILE] -= 400  # so that all of a tile is off at times
-    parts["output"] //= 16
+    parts["output"][0] //= 16
+    parts["output"][1:] //= 4
     return network_of(parts)
 
 
 def test_the_forward_pass_is_that_of_plain_numpy(network):
     parts = plain_parts(network)
-    expected = [output_sum(parts, board, 1) for board in BOARDS] * 250  # more than one batch
+    expected = [reference_logit(parts, board) for board in BOARDS] * 250  # more than one batch
     logits = logits_of(state_from(network), np.tile(packed(BOARDS), 250))
     assert logits == pytest.approx(expected, abs=1e-4)
 
@@ -79,9 +80,7 @@ def loss_and_gradient(network, targets):
     with Learner(state) as learner:
         loss, gradient[-TILE:] = learner.find_deltas(batch, targets.ravel())
         for tile in range(shape.tiles):
-            work.rows = pointer_into(
-                gradient[tile * TILE * rows_in_tile(shape.king_buckets) :], Tile
-            )
+            work.rows = pointer_into(gradient[tile * TILE * shape.rows :], Tile)
             backward_pass(learner.model, batch.inputs, learner.activations, tile, work)
     return loss, shape.parts_of(gradient)
 
@@ -132,7 +131,7 @@ def test_a_step_is_that_of_adamw():
 
 
 def test_a_network_goes_through_training_weights_unchanged_and_can_grow(network):
-    same, larger = state_from(network), state_from(network, Shape(192, layout_of(9)))
+    same, larger = state_from(network), state_from(network, Shape(192, layout_of(9), heads=3))
     assert quantised(same.shape, same.weights) == network
     assert logits_of(larger, packed(BOARDS)) == pytest.approx(logits_of(same, packed(BOARDS)))
 

@@ -24,7 +24,7 @@ from lab.training.state import State
 from lab.training.weights import Shape, first_weights, quantised
 from tests.games import random_ending
 from tests.lab.support import refusal, taipan
-from tests.networks import network_of, parts_in
+from tests.networks import network_of, parts_in, random_parts
 
 CHANCE = random.Random(1)
 BOARDS = [
@@ -138,6 +138,23 @@ def test_king_buckets_learn_apart_within_their_limits_and_go_on(data, tmp_path, 
     assert parted.read_bytes() == whole.read_bytes()
 
 
+def test_gates_are_learnt_and_kept(data, trained, tmp_path, monkeypatch, capsys):
+    whole, parted, later = (tmp_path / f"{name}.nnue" for name in ("whole", "parted", "later"))
+    more = ["--start", trained, "--gates"]
+    assert load_model(trained).heads == 1 and taipan(*train(data, whole, *more)) == 0
+    assert parts_in(load_model(whole))["output"].any(axis=(1, 2, 3)).tolist() == [True] * 3
+    assert interrupted(train(data, parted, *more), 51, monkeypatch)
+    assert taipan(*train(data, parted, "--start", trained)) == 2
+    assert "--gates was set" in capsys.readouterr().err
+    assert taipan(*train(data, parted, *more)) == 0
+    assert parted.read_bytes() == whole.read_bytes()
+    assert taipan(*train(data, later, "--start", whole, "--epochs", 1, "--rate", 1e-7)) == 0
+    assert (
+        parts_in(load_model(later))["output"].tolist()
+        == parts_in(load_model(whole))["output"].tolist()
+    )
+
+
 def test_the_loss_is_compared_with_a_baseline(data, trained, tmp_path, capsys):
     assert re.search(r"\d% below nnue", trained.with_suffix(".html").read_text())
     assert taipan(*train(data, tmp_path / "brief.nnue", "--epochs", 1, "--baseline", trained)) == 0
@@ -205,8 +222,10 @@ def test_a_checkpoint_of_format_1_still_opens(tmp_path):
     assert [it[100] for it in (state.weights, state.means, state.squares)] == [1, 2, 3]
 
 
-def test_a_checkpoint_of_format_2_still_opens(tmp_path):
-    sample, shape = Path(__file__).with_name("format2.checkpoint.gz"), Shape(64, layout_of(2))
+@pytest.mark.parametrize(("version", "heads"), [(2, 1), (3, 3)])
+def test_a_checkpoint_of_a_later_format_still_opens(tmp_path, version, heads):
+    sample = Path(__file__).with_name(f"format{version}.checkpoint.gz")
+    shape = Shape(64, layout_of(2), heads)
     (tmp_path / "saved").write_bytes(gzip.decompress(sample.read_bytes()))
     state = State(shape, shape.blank())
     state.restore(tmp_path / "saved", {"--width": "64"})
@@ -230,11 +249,13 @@ def test_a_run_that_the_first_release_began_is_finished(kernel, tmp_path):
     assert after < before / 100
 
 
-def test_a_run_from_nnue_goes_on_after_an_upgrade(data, trained, tmp_path, monkeypatch):
+@pytest.mark.parametrize("heads", [1, 3])
+def test_a_run_from_nnue_goes_on_after_an_upgrade(data, tmp_path, monkeypatch, heads):
+    earlier = network_of(random_parts(64, heads=heads))
     whole, parted = tmp_path / "whole.nnue", tmp_path / "parted.nnue"
     command = ["train", data, "--start", "nnue", "--batch", 200, "--out"]
     with monkeypatch.context() as patch:
-        patch.setattr("eval.choice.shipped_network", lambda: load_model(trained))
+        patch.setattr("eval.choice.shipped_network", lambda: earlier)
         assert taipan(*command, whole) == 0
         assert interrupted([*command, parted], 20, monkeypatch)
     assert taipan(*command, parted, "--width", 128) == 2
