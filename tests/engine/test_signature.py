@@ -2,7 +2,7 @@
 
 from engine.bench import bench
 
-BENCH_SIGNATURE = 1023932  # the nodes of `taipan bench`; a commit that changes play sets it
+BENCH_SIGNATURE = 1039308  # the nodes of `taipan bench`; a commit that changes play sets it
 
 
 def test_the_bench_counts_the_nodes_of_its_signature(kernel):
