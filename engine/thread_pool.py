@@ -93,8 +93,10 @@ class ThreadPool:
 
     def _ponder_move(self, move: Move) -> tuple[Move, ...]:
         """Return the TT's reply, if it has one. A search that is cut short may leave no other."""
-        board = self.root.board.copy(stack=False)
+        board = self.root.board.copy(stack=self.root.board.halfmove_clock)
         board.push(self._chess_move(move))
+        if board.is_fifty_moves() or board.is_repetition():
+            return ()
         pos = position_of(board)
         reply = entry_move(probe(self.workers[0].tt, tt_key_of(pos.key, pos.halfmove_clock)))
         return (reply,) if reply in legal_moves(pos) else ()

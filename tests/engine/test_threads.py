@@ -13,6 +13,7 @@ from engine.signals import Signals
 from engine.voting import best_thread_line, revised_vote
 
 pytestmark = pytest.mark.usefixtures("kernel")
+KNIGHTS_OUT_AND_BACK = ["g1f3", "g8f6", "f3g1", "f6g8"]
 
 
 def line(uci, score, depth, bound=EXACT):
@@ -117,3 +118,20 @@ def test_a_new_best_move_without_a_line_takes_its_ponder_move_from_the_table(mon
     whole = Engine().search(board, limits)
     monkeypatch.setattr(thread_pool, "deepen", cut_short)
     assert Engine().search(board, limits).lines[0].moves == whole.lines[0].moves[:2]
+
+
+@pytest.mark.parametrize(
+    ("halfmove_clock", "moves", "length"),
+    [(98, "", 2), (99, "", 1), (0, KNIGHTS_OUT_AND_BACK, 2), (0, KNIGHTS_OUT_AND_BACK * 2, 1)],
+)
+def test_a_move_that_draws_by_rule_has_no_ponder_move(monkeypatch, halfmove_clock, moves, length):
+    board = chess.Board()
+    board.halfmove_clock = halfmove_clock
+    for move in moves:
+        board.push_uci(move)
+    after = board.copy()
+    after.push_uci("g1f3")
+    reply = from_chess_move(position_of(after), chess.Move.from_uci("d7d5"))
+    monkeypatch.setattr(thread_pool, "entry_move", lambda _: reply)
+    monkeypatch.setattr(thread_pool, "deepen", lambda *_: [[line("g1f3", 0, 5, LOWER_BOUND)]])
+    assert len(Engine().search(board, Limits(depth=5)).lines[0].moves) == length
