@@ -9,6 +9,7 @@ from engine.limits import Limits
 from engine.search.tunables import Tunables
 
 LARGEST_SHARE = 0.7  # of the clock, for one move; it guards against forfeits, so it is no tunable
+LEAST_PLANNED = 0.25  # of the clock, however much the overhead of the coming moves would take
 
 
 class Budget(NamedTuple):
@@ -36,9 +37,10 @@ def allocate_time(limits: Limits, overhead_ms: float, tunables: Tunables) -> Bud
             moves = min(moves, limits.moves_to_go + 1)
         on_clock = max(0, limits.clock_ms - overhead_ms)  # the increment comes after the move
         planned = on_clock + (moves - 1) * (max(0, limits.increment_ms) - overhead_ms)
-        share = max(planned, on_clock / 4) / moves
+        share = max(planned, LEAST_PLANNED * on_clock) / moves
         hard = min(share * tunables.hard_limit_percent / 100, LARGEST_SHARE * on_clock)
-        soft = min(share * tunables.soft_limit_percent / 100, hard / 2)  # an iteration runs on
+        # The last iteration runs on past the soft limit, and needs room to finish.
+        soft = min(share * tunables.soft_limit_percent, hard * tunables.soft_of_hard_percent) / 100
     if limits.movetime_ms is not None and not limits.infinite:
         movetime = max(0, limits.movetime_ms)
         hard = min(hard, movetime - min(overhead_ms, movetime / 2))
@@ -59,7 +61,8 @@ def soft_limit_factor(
     agreeing = sum(1 for _ in takewhile(lambda move: move == best_moves[-1], best_moves[-2::-1]))
     instability = max(0, tunables.stable_iterations - agreeing)
     stability = tunables.time_when_stable + tunables.time_by_instability * instability
-    trend = 100 + tunables.time_by_score_drop * (scores[-4] - scores[-1]) / 10
+    drop = scores[-1 - tunables.score_trend_iterations] - scores[-1]
+    trend = 100 + tunables.time_by_score_drop * drop / 10
     trend = min(max(trend, tunables.time_when_score_rises), tunables.time_when_score_drops)
     by_nodes = tunables.time_at_full_node_share + tunables.time_by_node_share * (1 - node_share)
     return stability * trend * by_nodes / 100**3  # each is in percent

@@ -10,9 +10,10 @@ from core.jit.intrinsics import divide
 from core.moves import NO_MOVE, Move, add_move, from_to, has_move
 from core.position import has_non_pawn_material, in_check
 from engine.search.correction import update_correction_history
+from engine.search.damping import damped_fail_high
 from engine.search.extensions import (
+    is_low_depth_singular,
     is_singular_candidate,
-    looks_singular,
     singular_beta_of,
     singular_extension,
 )
@@ -41,12 +42,7 @@ from engine.search.scores import (
     is_decisive,
     is_win,
 )
-from engine.search.static_eval import (
-    damped_fail_high,
-    is_improving,
-    set_static_eval,
-    tt_adjusted_eval,
-)
+from engine.search.static_eval import is_improving, set_static_eval, tt_adjusted_eval
 from engine.search.tablebase_probe import should_probe, tablebase_score
 from engine.search.terminal import leaf_score, score_without_moves, terminal_score
 from engine.search.transposition import (
@@ -66,7 +62,7 @@ from engine.search.worker import Worker, should_stop
 
 RAZORING_DEPTH = 4  # and below
 NULL_MOVE_DEPTH, IIR_DEPTH = 3, 4  # and above
-PROBCUT_REDUCTION = 4
+PROBCUT_REDUCTION, TT_PROBCUT_REDUCTION = 4, 3
 
 
 @exported
@@ -137,7 +133,8 @@ def search(
         score = prune_node(worker, ply, depth, beta, entry, is_cut_node)
         if score != NO_SCORE:
             return score
-    if not is_singular_search and not in_check(node.pos):  # for its moves, a lead counts too
+    # From here on, for pruning and reducing moves, a lead over beta counts as improving too.
+    if not is_singular_search and not in_check(node.pos):
         node.is_improving |= node.static_eval >= beta + tunables.improving_margin
 
     # 6. Internal iterative reduction (IIR): without a TT move the ordering is poor and the search
@@ -152,8 +149,8 @@ def search(
     extension = 0
     if is_singular_candidate(worker, ply, entry, depth):
         singular_beta = singular_beta_of(worker, ply, entry, depth, is_pv)
-        node.excluded_move = tt_move
-        score = search(worker, ply, depth // 2 - 1, singular_beta - 1, singular_beta, is_cut_node)
+        node.excluded_move, half_depth = tt_move, depth // 2 - 1
+        score = search(worker, ply, half_depth, singular_beta - 1, singular_beta, is_cut_node)
         node.excluded_move = NO_MOVE
         if score < singular_beta:
             extension = singular_extension(worker, ply, entry, depth, singular_beta - score, is_pv)
@@ -161,7 +158,7 @@ def search(
             return max(singular_beta, beta)
         elif is_cut_node or entry_score(entry, ply) >= beta:  # Negative extension: it has a rival.
             extension = -tunables.negative_extension
-    elif is_cut_node and looks_singular(worker, ply, entry, depth, beta):
+    elif is_cut_node and is_low_depth_singular(worker, ply, entry, depth, beta):
         extension = 1
 
     # 8. Move ordering: the sooner the best move is tried, the more is cut off.
@@ -284,7 +281,8 @@ def prune_node(
     # But a known win is all or nothing: no margin covers a trap that throws it away.
     margin = tunables.reverse_futility_margin * (depth - node.is_improving)
     margin += node.complexity * tunables.reverse_futility_complexity // 16
-    opponents_loss = node.static_eval + worker.stack[ply - 1].static_eval  # by its last move
+    # Opponent worsening: a side whose last move lowered its evaluation is less likely to recover.
+    opponents_loss = node.static_eval + worker.stack[ply - 1].static_eval
     margin -= tunables.reverse_futility_worsening * (0 < opponents_loss < KNOWN_WIN)
     is_far_ahead = depth <= tunables.reverse_futility_depth and lead >= max(margin, 0)
     if is_far_ahead and node.static_eval < KNOWN_WIN and not node.tt_pv:
@@ -297,9 +295,9 @@ def prune_node(
             return score
 
     # ProbCut by the TT: a search that was not much shallower has gone far above beta.
-    probcut_beta = beta + tunables.tt_probcut_margin
+    probcut_beta, reduced = beta + tunables.tt_probcut_margin, depth - TT_PROBCUT_REDUCTION
     is_far_above = probcut_beta <= entry_score(entry, ply) < KNOWN_WIN
-    if is_far_above and is_tt_cutoff(worker, ply, entry, depth - 3, probcut_beta):
+    if is_far_above and is_tt_cutoff(worker, ply, entry, reduced, probcut_beta):
         return probcut_beta
 
     score = null_move_pruning(worker, ply, depth, beta, lead) if is_cut_node else NO_SCORE

@@ -18,8 +18,8 @@ from engine.search.worker import CORRECTION_SLOTS, CORRECTION_TABLES, Worker
 from eval.endings import needs_mop_up
 
 # Tables 0 and 1 are the non-pawn correction histories of White and of Black. The last three are
-# continuation correction histories: the last move alone, and with the move one ply before or three.
-PAWN_TABLE, MINOR_TABLE, MOVE_TABLE, PREVIOUS_TABLE, EARLIER_TABLE = range(2, CORRECTION_TABLES)
+# continuation correction histories: the last move alone, and with the one two plies back or four.
+PAWN_TABLE, MINOR_TABLE, MOVE_TABLE, TWO_BACK_TABLE, FOUR_BACK_TABLE = range(2, CORRECTION_TABLES)
 HASH_MULTIPLIER = random_key("pair of moves")
 
 
@@ -29,10 +29,10 @@ def slot_of(node: Node, table: int) -> int:
     pos = node.pos
     if table == MOVE_TABLE:  # the root has no last move, and counts as after a null move
         return slot_of_pair(from_to(node.last_move), node.last_piece_to)
-    if table == PREVIOUS_TABLE:
-        return slot_of_pair(node.previous_piece_to, node.last_piece_to)
-    if table == EARLIER_TABLE:
-        return slot_of_pair(node.earlier_piece_to, node.last_piece_to)
+    if table == TWO_BACK_TABLE:
+        return slot_of_pair(node.piece_to_2_back, node.last_piece_to)
+    if table == FOUR_BACK_TABLE:
+        return slot_of_pair(node.piece_to_4_back, node.last_piece_to)
     if table == PAWN_TABLE:
         return multiply_high(pos.pawn_key, CORRECTION_SLOTS)
     if table == MINOR_TABLE:

@@ -7,6 +7,8 @@ from engine.search.scores import LOWER_BOUND, Score, is_decisive
 from engine.search.transposition import Entry, entry_bound, entry_depth, entry_move, entry_score
 from engine.search.worker import Worker
 
+TT_DEPTH_MARGIN = 4  # how much shallower the TT entry of a singular candidate may be
+
 
 @inline
 def may_extend(worker: Worker, ply: int) -> bool:
@@ -19,7 +21,8 @@ def is_singular_candidate(worker: Worker, ply: int, entry: Entry, depth: int) ->
     """A singular search is worth its cost if the TT move was good at nearly this depth."""
     if depth < worker.tunables.singular_depth or not may_extend(worker, ply):
         return False
-    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and entry_depth(entry) >= depth - 4
+    is_deep = entry_depth(entry) >= depth - TT_DEPTH_MARGIN
+    is_trusted = entry_bound(entry) & LOWER_BOUND != 0 and is_deep
     is_usable = entry_move(entry) != NO_MOVE and not is_decisive(entry_score(entry, ply))
     return is_trusted and is_usable and worker.stack[ply].excluded_move == NO_MOVE
 
@@ -49,8 +52,11 @@ def singular_extension(
 
 
 @inline
-def looks_singular(worker: Worker, ply: int, entry: Entry, depth: int, beta: Score) -> bool:
-    """Too near the horizon for a singular search, it is enough to have beaten a low evaluation."""
+def is_low_depth_singular(worker: Worker, ply: int, entry: Entry, depth: int, beta: Score) -> bool:
+    """Low-depth singular extension: the TT move failed high although the evaluation is low.
+
+    So near the horizon a singular search would cost more than it gains, and this stands in for it.
+    """
     if depth >= worker.tunables.singular_depth or not may_extend(worker, ply):
         return False
     is_low = worker.stack[ply].static_eval + worker.tunables.shallow_singular_margin < beta

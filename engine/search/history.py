@@ -28,8 +28,8 @@ def quiet_history(worker: Worker, node: Node, move: Move) -> int:
     return (
         history.butterfly[node.pos.side][from_to(move)][threat_index(node, move)]
         + history.continuation[node.last_piece_to][piece_to]
-        + history.continuation[node.previous_piece_to][piece_to]
-        + (history.continuation[node.earlier_piece_to][piece_to] >> 1)
+        + history.continuation[node.piece_to_2_back][piece_to]
+        + (history.continuation[node.piece_to_4_back][piece_to] >> 1)
     )
 
 
@@ -71,7 +71,7 @@ def update_histories(worker: Worker, node: Node, move: Move, bonus: int) -> None
 @inline
 def update_continuation_history(worker: Worker, node: Node, move: Move, bonus: int) -> None:
     piece_to = piece_to_of(node.pos, move)
-    for earlier in (node.last_piece_to, node.previous_piece_to, node.earlier_piece_to):
+    for earlier in (node.last_piece_to, node.piece_to_2_back, node.piece_to_4_back):
         sequels = worker.history.continuation[earlier]
         sequels[piece_to] = with_gravity(sequels[piece_to], bonus)
 

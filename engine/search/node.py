@@ -44,8 +44,8 @@ class Node(Record):
     reversible_plies: int  # how far back a repetition may lie
     last_move: Move  # that led here; NO_MOVE after a null move
     last_piece_to: PieceTo  # of that move
-    previous_piece_to: PieceTo  # of the move before it
-    earlier_piece_to: PieceTo  # of the move two plies before that
+    piece_to_2_back: PieceTo  # of the move two plies before this node
+    piece_to_4_back: PieceTo  # and four
     excluded_move: Move  # set during a singular search
     is_probed: bool  # set while a mate is sought where the tablebases have given their verdict
     killer: Move  # the quiet move that last caused a beta cutoff in a sibling

@@ -37,8 +37,8 @@ def enter_node(worker: Worker, ply: int, move: Move, piece_to: PieceTo) -> None:
     """Do the bookkeeping for a node whose position has just been made."""
     node = worker.stack[ply]
     node.last_move, node.last_piece_to = move, piece_to
-    node.previous_piece_to = worker.stack[ply - 1].last_piece_to
-    node.earlier_piece_to = worker.stack[max(ply - 2, 0)].previous_piece_to
+    node.piece_to_2_back = worker.stack[ply - 1].last_piece_to
+    node.piece_to_4_back = worker.stack[max(ply - 2, 0)].piece_to_2_back
     prefetch_corrections(worker, node)  # they come in while the search waits for the TT
     node.pv_length = 0
     node.tt_key = tt_key_of(node.pos.key, node.pos.halfmove_clock)

@@ -4,6 +4,7 @@ from core.exchange import see_at_least
 from core.jit.functions import compiled, inline
 from core.moves import NO_MOVE, Move, is_promotion, target_of
 from core.position import in_check, is_noisy
+from engine.search.damping import damped_fail_high
 from engine.search.node import Node, extend_pv
 from engine.search.ordering import next_move, start_picking
 from engine.search.play import play
@@ -16,7 +17,7 @@ from engine.search.scores import (
     Score,
     mated_at,
 )
-from engine.search.static_eval import damped_fail_high, set_static_eval, tt_adjusted_eval
+from engine.search.static_eval import set_static_eval, tt_adjusted_eval
 from engine.search.terminal import is_bare_king_stalemated, terminal_score
 from engine.search.threat_info import likely_gives_check, set_check_info
 from engine.search.transposition import NO_ENTRY, entry_move, entry_score, new_entry, probe, store

@@ -8,7 +8,6 @@ from engine.search.evaluation import evaluation_at
 from engine.search.node import Node
 from engine.search.scores import (
     DRAW,
-    KNOWN_WIN,
     LOWER_BOUND,
     NO_SCORE,
     UPPER_BOUND,
@@ -67,17 +66,6 @@ def unscaled_score(worker: Worker, score: Score) -> Score:
     if is_decisive(score) or not worker.is_selective:
         return score
     return round(score * UNSCALED / eval_scale(worker, worker.stack[0].pos))
-
-
-@inline
-def damped_fail_high(worker: Worker, score: Score, beta: Score, depth: int, is_pv: bool) -> Score:
-    """A fail high comes from a search that stopped early, so a shallow one is trusted in part.
-
-    That is left to nodes outside the PV, whose score is only a bound anyway.
-    """
-    if is_pv or not worker.is_selective or not -KNOWN_WIN < beta < score < KNOWN_WIN:
-        return score
-    return score - divide((score - beta) * worker.tunables.fail_high_damping, 4 * (depth + 1))
 
 
 @inline

@@ -109,8 +109,10 @@ class Tunables(Record):
     sudden_death_moves: Annotated[int, Range(32, 8, 80, 2)]
     soft_limit_percent: Annotated[int, Range(73, 20, 150, 5)]
     hard_limit_percent: Annotated[int, Range(429, 150, 900, 40)]
+    soft_of_hard_percent: Annotated[int, Range(50, 20, 90, 5)]  # at most
     time_scaling_depth: Annotated[int, Range(6, 4, 16, 1)]  # and above
     stable_iterations: Annotated[int, Range(6, 1, 16, 1)]
+    score_trend_iterations: Annotated[int, Range(3, 1, 3, 1)]  # fewer than `time_scaling_depth`
     time_when_stable: Annotated[int, Range(86, 40, 100, 4)]  # percent
     time_when_score_rises: Annotated[int, Range(85, 40, 100, 4)]  # percent, at least
     time_when_score_drops: Annotated[int, Range(150, 100, 300, 10)]  # percent, at most

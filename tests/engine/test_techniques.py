@@ -109,7 +109,7 @@ TWO_CAPTURES = "6k1/5ppp/4p3/3p4/p2Q4/8/5PPP/6K1 w - - 0 1"  # the pawn on d5 is
 def test_a_quiet_move_that_fails_high_gains_history_and_one_tried_before_it_loses():
     trial = Trial(QUEEN_ATTACKED, history_bonus_by_eval_gain=0)
     root, history = trial.worker.stack[0], trial.worker.history
-    root.last_piece_to, root.previous_piece_to, root.earlier_piece_to = earlier = [100, 200, 300]
+    root.last_piece_to, root.piece_to_2_back, root.piece_to_4_back = earlier = [100, 200, 300]
     assert trial.search(1, -1, 0, "h2h3 d4d2") >= 0
     for uci, sign in [("d4d2", 1), ("h2h3", -1)]:
         move = trial.move(uci)
